@@ -1,0 +1,1 @@
+"""The kata checker. Learners need only `checker.models`."""

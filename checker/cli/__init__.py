@@ -1,0 +1,45 @@
+"""The `kata` command. Each subcommand imports what it needs when it runs, so that help is quick."""
+
+import os
+from typing import Any
+
+import click
+
+from checker.cli import checking, grading, lab, learning, setup, show
+from checker.course import CourseError
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+
+class Kata(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CourseError as error:
+            raise Refusal(str(error)) from error
+        except BrokenPipeError:
+            raise  # Click ends quietly when a pager or `head` has seen enough.
+        except OSError as error:
+            raise Refusal(str(error)) from error
+
+
+@click.group(
+    cls=Kata,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="bellman-katas")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Learn dynamic programming for Markov decision processes, one test at a time."""
+    # The checks' matrices are tiny: a pool of threads would only slow NumPy's start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(checking.list_)
+
+
+for module in (checking, learning, show, lab, setup, grading):
+    for command in module.COMMANDS:
+        main.add_command(command)

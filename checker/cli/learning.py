@@ -1,0 +1,5 @@
+"""More commands."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,68 @@
+"""Turns a counterexample into a Failure: the call, both answers, the mistake and the place."""
+
+import contextlib
+from typing import cast
+
+from checker.code import Code
+from checker.course import Exercise
+from checker.engine import tables
+from checker.engine.checks import Counterexample
+from checker.engine.diagnosis import catalogue_of, diagnose
+from checker.expect import Mismatch
+from checker.report import Failure, Kind
+from checker.runner import Runner, printable
+from checker.worker.accidents import Accident
+from checker.worker.subject import Outline
+
+# These need no more calls to be named. A catalogue may know the cause of a wrong shape or a NaN.
+SELF_EVIDENT = ("no-return", "changed-argument", "changed-earlier-result")
+
+
+def explain(
+    exercise: Exercise, code: Code, runner: Runner, found: Counterexample, outline: Outline
+) -> Failure:
+    """Shrink a counterexample, describe it and, if its behaviour is known, name the mistake."""
+    found = found.check.shrink(found, runner)
+    failure = describe(exercise, code, found, outline)
+    catalogue = catalogue_of(exercise, failure.function)
+    # A function that is missing, or that ends its process, has no behaviour to go by.
+    behaves = failure.kind == "timeout" or getattr(found.error, "error", True)
+    if catalogue and behaves and failure.kind != "crash" and failure.mistake not in SELF_EVIDENT:
+        with contextlib.suppress(Accident):  # The module would not load a second time.
+            finding = diagnose(
+                catalogue, found, runner, lambda seed: runner.load(code, exercise.id, seed)
+            )
+            if finding:
+                failure.mistake, failure.advice = finding
+    return failure
+
+
+def describe(exercise: Exercise, code: Code, found: Counterexample, outline: Outline) -> Failure:
+    error, call = found.error, found.calls[-1]
+    law = str(error) or found.check.name.removeprefix("test_").replace("_", " ") + ": not so."
+    failure = Failure(found.check.name, call.function, cast(Kind, found.kind), law)
+    failure.mistake = getattr(error, "mistake", "") or None
+    failure.call, failure.inputs = tables.show_call(call, outline.parameters)
+    failure.printed = call.printed
+    if isinstance(error, Mismatch):
+        failure.comparison, pointer = tables.compare(error, tables.axes_of(call))
+        failure.problem = f"{law} {pointer}".strip()
+    failure.problem = printable(failure.problem, 1000)
+    if isinstance(error, Accident) and error.module:
+        return _placed(failure, code, error.module, error.line)
+    return _placed(failure, code, exercise.id, outline.line, quote=False)
+
+
+def failed_import(exercise: Exercise, code: Code, accident: Accident, printed: str) -> Failure:
+    failure = Failure("import", "", cast(Kind, accident.kind), accident.problem, printed=printed)
+    return _placed(failure, code, accident.module or exercise.id, accident.line)
+
+
+def _placed(failure: Failure, code: Code, module: str, line: int, quote: bool = True) -> Failure:
+    lines = code.modules.get(module, b"").splitlines()
+    failure.file = printable(f"{module}.py", 80)
+    if 0 < line <= len(lines):
+        failure.line = line
+        if quote:
+            failure.source = printable(lines[line - 1].decode("utf-8-sig", "replace").strip(), 200)
+    return failure

@@ -1,0 +1,142 @@
+"""The verdict on each exercise of one snapshot of code."""
+
+import queue
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from checker.code import Code
+from checker.course import Course, Exercise
+from checker.engine.checks import Counterexample, checks_of
+from checker.engine.failures import describe, explain, failed_import
+from checker.report import Failure, Result
+from checker.runner import Runner
+from checker.worker.accidents import Accident
+from checker.worker.subject import Outline
+
+SECOND_HANG = 0.4  # Seconds for a function that calls one which has timed out already.
+
+
+class Judge:
+    """Checks each exercise at most once, so make a new Judge when the code changes."""
+
+    def __init__(self, course: Course, code: Code) -> None:
+        self.course, self.code = course, code
+        self.results: dict[str, Result] = {}
+        self._locks = {exercise.id: threading.Lock() for exercise in course.exercises}
+        self._hung: set[str] = set()
+
+    def check(self, exercise: Exercise, runner: Runner) -> Result:
+        """If the exercise fails, the earlier ones that it imports are checked too."""
+        with self._locks[exercise.id]:
+            if exercise.id not in self.results:
+                self.results[exercise.id] = self._check(exercise, runner)
+            return self.results[exercise.id]
+
+    def check_all(
+        self, exercises: Sequence[Exercise], runners: Sequence[Runner]
+    ) -> Iterator[Result]:
+        """Results in order, from all the runners at once. Close the runners to stop early."""
+        idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
+        for runner in runners:
+            idle.put(runner)
+
+        def check(exercise: Exercise) -> Result:
+            runner = idle.get()
+            try:
+                return self.check(exercise, runner)
+            finally:
+                idle.put(runner)
+
+        pool = ThreadPoolExecutor(len(runners))
+        try:
+            yield from pool.map(check, exercises)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def unwritten(self, accident: Accident) -> str:
+        """The stub or file that an accident ran into, if that is all that is wrong."""
+        if accident.kind == "todo":
+            return f"{accident.problem} in {accident.module}.py"
+        return f"{accident.absent}.py" if accident.absent in self.course else ""
+
+    def _check(self, exercise: Exercise, runner: Runner) -> Result:
+        result = Result(exercise.id, "todo", 0.0, exercise.points)
+        if exercise.id not in self.code.modules:
+            result.todo.append(exercise.file)
+            return result
+        outlines: dict[str, Outline] = {}
+        try:
+            outlines = runner.load(self.code, exercise.id)
+        except Accident as accident:
+            if unwritten := self.unwritten(accident):
+                result.todo.append(unwritten)
+            else:
+                result.failures.append(failed_import(exercise, self.code, accident, runner.printed))
+            imports = set(runner.imports)
+        else:
+            imports = self._check_functions(exercise, runner, outlines, result)
+        result.imports = sorted(imports - {exercise.id})
+        if result.failures:
+            self._look_upstream(exercise, runner, outlines, result)
+            result.status = "blocked" if result.blocked_by else "failed"
+        elif not result.todo:
+            result.status = "passed"
+        return result
+
+    def _check_functions(
+        self, exercise: Exercise, runner: Runner, outlines: dict[str, Outline], result: Result
+    ) -> set[str]:
+        """Fill in the result. Gives the modules that were imported along the way."""
+        found: dict[str, Counterexample] = {}
+        passed = 0
+        for function, checks in checks_of(exercise).items():
+            calls = outlines.get(function, Outline()).calls
+            patience = SECOND_HANG if self._hung.intersection(calls[1:]) else 0.0
+            first = next(filter(None, (check.run(runner, patience) for check in checks)), None)
+            if first is None:
+                passed += 1
+            elif isinstance(first.error, Accident) and (stub := self.unwritten(first.error)):
+                result.todo += [stub] * (stub not in result.todo)
+            else:
+                found[function] = first
+                if first.kind == "timeout":
+                    self._hung.add(f"{exercise.id}.{function}")
+        result.score = round(exercise.points * passed / len(exercise.functions), 6)
+        imports = set(runner.imports)
+
+        # Explaining comes after all the checks, so that its calls can't affect a verdict.
+        for function, first in found.items():
+            outline = outlines.get(function, Outline())
+            if culprit := _culprit(outline, [result]):
+                failure = describe(exercise, self.code, first, outline)
+                _pass_the_blame(failure, culprit)
+            else:
+                failure = explain(exercise, self.code, runner, first, outline)
+            failure.function = function
+            result.failures.append(failure)
+        return imports
+
+    def _look_upstream(
+        self, exercise: Exercise, runner: Runner, outlines: dict[str, Outline], result: Result
+    ) -> None:
+        earlier = self.course.exercises[: self.course.exercises.index(exercise)]
+        upstream = [self.check(other, runner) for other in earlier if other.id in result.imports]
+        result.blocked_by = [other.id for other in upstream if other.failures]
+        for failure in result.failures:
+            if culprit := _culprit(outlines.get(failure.function, Outline()), upstream):
+                _pass_the_blame(failure, culprit)
+
+
+def _culprit(outline: Outline, results: Sequence[Result]) -> str:
+    """The first function known to be wrong that this one calls."""
+    for result in results:
+        for failure in result.failures:
+            if f"{result.id}.{failure.function}" in outline.calls[1:]:
+                return f"{failure.function} in {result.id}.py"
+    return ""
+
+
+def _pass_the_blame(failure: Failure, culprit: str) -> None:
+    failure.mistake = None
+    failure.advice = f"{failure.function} calls {culprit}, which is wrong. Mend that first."

@@ -1,0 +1,160 @@
+"""The assertions of the checks. Shapes are never broadcast, and a failure keeps both sides."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from checker import oracle
+from checker.models import MDP, Array
+
+# How to label one axis: a template for the index, such as "{} cars", or a label for each entry.
+Axis = str | Sequence[Hashable]
+
+
+@dataclass
+class Mismatch(AssertionError):
+    """A result that breaks a law. `wrong` marks where `got` and `want` disagree."""
+
+    law: str
+    got: Array | None = None
+    want: Array | None = None
+    wrong: Array | None = None
+    axes: Sequence[Axis] = ()
+    relation: str = "expected"
+    mistake: str = ""
+
+    def __str__(self) -> str:
+        return self.law
+
+
+def numbers(got: Any, shape: tuple[int, ...], where: ArrayLike = True, name: str = "") -> Array:
+    """A result as an array of floats, if it has this shape and is finite wherever it counts."""
+    name = name or "The result"
+    wanted = f"an array of shape {shape}" if shape else "a single number"
+    if got is None:
+        raise Mismatch(f"{name} is None, not {wanted}. Is `return` missing?", mistake="no-return")
+    try:
+        array = np.asarray(got)
+    except ValueError:  # Rows of different lengths.
+        array = np.asarray(None)
+    if array.dtype.kind not in "biuf" and not _holds_only_numbers(array):
+        raise Mismatch(f"{name} should be {wanted}, but is {brief(got)}.", mistake="wrong-type")
+    if array.shape != shape:
+        found = f"has shape {array.shape}" if array.shape else f"is the single number {got}"
+        raise Mismatch(f"{name} should be {wanted}, but {found}.", mistake="wrong-shape")
+    array = array.astype(float)
+    if (broken := ~np.isfinite(array) & np.asarray(where)).any():
+        value = "NaN (not a number)" if np.isnan(array[broken][0]) else "infinity"
+        law = f"{name} holds {value}. Look for 0 / 0, 0 * inf, inf - inf or an overflow."
+        raise Mismatch(law, array, wrong=broken, mistake="not-finite")
+    return array
+
+
+def expect(
+    got: Any,
+    want: ArrayLike,
+    law: str,
+    *,
+    tol: ArrayLike | None = None,
+    where: ArrayLike = True,
+    axes: Sequence[Axis] = (),
+) -> Array:
+    """Check that `got` equals `want` at the entries `where`, to rounding or to within `tol`."""
+    want = np.asarray(want, dtype=float)
+    try:
+        array = numbers(got, want.shape, where)
+    except Mismatch as mismatch:
+        mismatch.want, mismatch.axes = want, axes
+        raise
+    slack = 1e-10 * (1 + abs(want)) if tol is None else np.asarray(tol)
+    if (wrong := ~(abs(array - want) <= slack) & np.asarray(where)).any():
+        raise Mismatch(law, array, np.where(where, want, np.nan), wrong, axes)
+    return array
+
+
+def expect_at_most(
+    got: Any, bound: ArrayLike, law: str, *, tol: float = 1e-9, axes: Sequence[Axis] = ()
+) -> None:
+    bound = np.asarray(bound, dtype=float)
+    array = numbers(got, bound.shape)
+    if (wrong := array > bound + tol).any():
+        raise Mismatch(law, array, bound, wrong, axes, "at most")
+
+
+def expect_at_least(
+    got: Any, bound: ArrayLike, law: str, *, tol: float = 1e-9, axes: Sequence[Axis] = ()
+) -> None:
+    bound = np.asarray(bound, dtype=float)
+    array = numbers(got, bound.shape)
+    if (wrong := array < bound - tol).any():
+        raise Mismatch(law, array, bound, wrong, axes, "at least")
+
+
+def expect_type(got: Any, kind: type, name: str) -> Any:
+    """Check that a result is an instance of `kind`, which `name` describes: "an MDP"."""
+    if got is None:
+        raise Mismatch(f"The result is None, not {name}. Is `return` missing?", mistake="no-return")
+    if not isinstance(got, kind):
+        raise Mismatch(f"The result should be {name}, but is {brief(got)}.", mistake="wrong-type")
+    return got
+
+
+def pair(got: Any, name: str) -> tuple[Any, Any]:
+    """The two parts of a result, which `name` describes: "(V, policy)"."""
+    if not (isinstance(got, tuple | list) and len(got) == 2):
+        expect_type(got, tuple, f"the pair {name}")
+        law = f"The result should be the pair {name}, but has {len(got)} parts."
+        raise Mismatch(law, mistake="wrong-shape")
+    return got[0], got[1]
+
+
+def expect_policy(mdp: MDP, got: Any) -> Array:
+    """Check that each row is a distribution over its state's legal actions."""
+    policy = numbers(got, mdp.legal.shape, name="The policy")
+    nothing = np.zeros_like(policy)
+    expect_at_least(policy, nothing, "No probability of a policy is negative.")
+    expect(policy, nothing, "A policy never takes an illegal action.", where=~mdp.legal, tol=1e-12)
+    totals = policy.sum(axis=1)
+    expect(totals, np.ones_like(totals), "Each row of a policy sums to 1.", tol=1e-9)
+    return policy
+
+
+def expect_optimal(mdp: MDP, got: Any, V_star: Array, *, tol: float = 1e-6) -> Array:
+    """Judge a policy by its exact value. Without a discount it must also end."""
+    policy = expect_policy(mdp, got)
+    if mdp.gamma == 1 and not (ends := mdp.ends(policy * (policy > 1e-12))).all():
+        law = "Your policy must end (1) from every state, but from some it never does (0)."
+        raise Mismatch(law, ends * 1.0, np.ones(mdp.n_states), ~ends)
+    law = "The exact value of the policy that you returned must be V*."
+    expect(oracle.policy_value(mdp, policy), V_star, law, tol=tol)
+    return policy
+
+
+def expect_mdp(got: Any, want: MDP, *, where: ArrayLike = True) -> MDP:
+    """Check each field but the labels. `where` marks the states whose rows are graded."""
+    mdp: MDP = expect_type(got, MDP, "an MDP")
+    S, A, rows = want.states, want.actions, np.broadcast_to(where, want.n_states)
+    size = (mdp.n_states, mdp.n_actions)
+    expect(size, (len(S), len(A)), "The MDP has the wrong size.", axes=[("states", "actions")])
+    expect(mdp.gamma, want.gamma, "The MDP's gamma is not the one that was given.")
+    expect(mdp.terminal, want.terminal, "`terminal` is wrong (1 is True).", axes=[S])
+    rows = rows[:, None]
+    expect(mdp.legal, want.legal, "`legal` is wrong (1 is True).", where=rows, axes=[S, A])
+    law = "P[s, a, t], the chance that a takes s to t, is wrong."
+    expect(mdp.P, want.P, law, where=rows[..., None], axes=[S, A, S], tol=1e-9)
+    law = "R[s, a], the expected reward, is wrong."
+    expect(mdp.R, want.R, law, where=rows, axes=[S, A], tol=1e-9 * (1 + abs(want.R)))
+    return mdp
+
+
+def brief(value: Any, limit: int = 70) -> str:
+    text = " ".join(repr(value).split())
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def _holds_only_numbers(array: Array) -> bool:
+    """True of integers too large for int64, which NumPy keeps as objects."""
+    return array.dtype == object and all(isinstance(item, int | float) for item in array.flat)

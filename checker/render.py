@@ -1,0 +1,136 @@
+"""Results as a terminal shows them. A learner's text is always Text, never markup."""
+
+import io
+import sys
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from rich import box
+from rich.columns import Columns
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table as Grid
+from rich.text import Text
+
+from checker.course import Exercise
+from checker.report import Failure, Result, Table
+
+STYLES = {"passed": "green", "failed": "red", "blocked": "yellow", "todo": "dim"}
+BAR_WIDTH = 30
+
+
+def terminal() -> Console:
+    """The console. What its encoding lacks comes out as "?", never as an error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    return Console(highlight=False, markup=False, emoji=False)
+
+
+def plain(renderable: RenderableType, width: int = 100) -> str:
+    """The same without colour, for files and other programs."""
+    console = Console(file=(text := io.StringIO()), width=width, color_system=None, markup=False)
+    console.print(renderable)
+    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+
+
+def short(path: Path) -> str:
+    """A path as the learner would type it from here."""
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def status(result: Result) -> Text:
+    return Text("to do" if result.status == "todo" else result.status, STYLES[result.status])
+
+
+def progress(results: Sequence[Result]) -> Text:
+    score, most = sum(r.score for r in results), sum(r.max_score for r in results)
+    done = sum(result.status == "passed" for result in results)
+    filled = int(BAR_WIDTH * score / most + 1e-3) if most else 0
+    return Text.assemble(
+        "[",
+        ("#" * filled, "green"),
+        ("-" * (BAR_WIDTH - filled), "dim"),
+        f"]  {done} of {len(results)} passed, score {round(score, 2):g} / {round(most, 2):g}",
+    )
+
+
+def overview(
+    exercises: Sequence[Exercise], results: Sequence[Result], notes: Mapping[str, str] | None = None
+) -> RenderableType:
+    """Each chapter with its score, and under it a line for each exercise."""
+    grid = Grid.grid(padding=(0, 2))
+    for _ in range(4):
+        grid.add_column()
+    for chapter, group in groupby(zip(exercises, results), lambda both: both[0].chapter):
+        members = list(group)
+        grid.add_row(Text(chapter, "bold"), "", Text(_score([r for _, r in members]), "bold"), "")
+        for exercise, result in members:
+            note = (notes or {}).get(exercise.id) or _note(result) or exercise.title
+            score = Text(_score([result]), "dim")
+            grid.add_row(Text(f"  {exercise.id}"), status(result), score, Text(note, "dim"))
+    return grid
+
+
+def failure(found: Failure, folder: Path, inputs: bool = True) -> RenderableType:
+    """What was called, what came back, what was expected, and where to look."""
+    parts: list[RenderableType] = []
+    if found.call:
+        parts.append(Text.assemble(("Called  ", "dim"), (found.call, "bold")))
+    if found.inputs and inputs:
+        parts.append(Padding(Columns(map(table, found.inputs), padding=(0, 3)), (1, 0, 0, 2)))
+    if found.printed:
+        printed = Padding(Text(_first_lines(found.printed, 12)), (0, 2))
+        parts += ["", Text("It printed", "dim"), printed]
+    if found.comparison:
+        parts.append(Padding(table(found.comparison), (1, 0, 0, 2)))
+    parts += [""] * bool(parts) + [Text(found.problem, "red")]
+    if found.advice:
+        name = (f"{found.mistake}: " if found.mistake else "", "bold yellow")
+        parts += ["", Text.assemble(name, (found.advice, "yellow"))]
+    parts += ["", Text.assemble(("Look in  ", "dim"), (short(folder / found.place), "cyan"))]
+    if found.source:
+        parts.append(Text(f"    {found.source}"))
+    return Group(*parts)
+
+
+def table(data: Table) -> RenderableType:
+    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    grid.show_header = any(data.columns)
+    for column in [*data.columns, *[""] * bool(data.marked)]:
+        grid.add_column(Text(column), header_style="dim", overflow="fold")
+    for index, row in enumerate(data.rows):
+        wrong = index in data.marked
+        grid.add_row(*map(Text, [*row, *["<- wrong"] * wrong]), style="red" if wrong else "")
+    title, note = Text(data.title, "bold"), Text(data.note, "dim")
+    return Group(*(part for part in (title, grid, note) if part))
+
+
+def next_step(result: Result, folder: Path) -> Text:
+    """The one thing to do about an exercise that has not passed."""
+    if result.blocked_by:
+        task, file = "mend the exercise that this one imports,", f"{result.blocked_by[0]}.py"
+    elif result.failures:
+        first = result.failures[0]
+        task, file = f"mend {first.function or 'the error'} in", first.file
+    else:
+        function, _, file = result.todo[0].rpartition(" in ")
+        task = f"write {function} in" if function else f"run `kata reset {file[:-3]}` to restore"
+    return Text.assemble(("Next: ", "bold"), f"{task} ", (short(folder / file), "cyan"))
+
+
+def _score(results: Sequence[Result]) -> str:
+    score, most = sum(r.score for r in results), sum(r.max_score for r in results)
+    return f"{round(score, 2):g}/{round(most, 2):g}"
+
+
+def _note(result: Result) -> str:
+    if result.blocked_by:
+        return f"by {result.blocked_by[0]}"
+    return next((f.mistake or f"{f.function or f.file}: {f.kind}" for f in result.failures), "")
+
+
+def _first_lines(text: str, count: int) -> str:
+    lines = text.rstrip().splitlines()
+    return "\n".join(lines[:count] + ["(the rest is left out)"] * (len(lines) > count))

@@ -1,0 +1,69 @@
+"""What the engine finds, as plain data."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Status = Literal["passed", "failed", "todo", "blocked"]
+Kind = Literal["wrong", "error", "syntax", "timeout", "crash"]
+
+
+@dataclass
+class Table:
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    marked: list[int] = field(default_factory=list)  # The rows that are wrong.
+    note: str = ""
+
+
+@dataclass
+class Failure:
+    check: str
+    function: str  # Empty if the whole module could not be imported.
+    kind: Kind
+    problem: str  # What went wrong.
+    mistake: str | None = None
+    advice: str = ""  # What was misunderstood, if that is known.
+    call: str = ""
+    inputs: list[Table] = field(default_factory=list)
+    comparison: Table | None = None  # Yours beside expected.
+    file: str = ""
+    line: int | None = None
+    source: str = ""  # The text of that line.
+    printed: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+    @property
+    def message(self) -> str:
+        where = f"({self.file}, line {self.line})" if self.line else ""
+        return " ".join(filter(None, [self.problem, self.advice, where]))
+
+
+@dataclass
+class Result:
+    id: str
+    status: Status
+    score: float
+    max_score: float
+    failures: list[Failure] = field(default_factory=list)
+    todo: list[str] = field(default_factory=list)  # The stubs or files still to be written.
+    imports: list[str] = field(default_factory=list)  # The folder's other modules that it loaded.
+    blocked_by: list[str] = field(default_factory=list)
+
+
+def as_json(results: Sequence[Result]) -> dict[str, Any]:
+    """The object that `--json` prints. The learner's own prints are left out."""
+    exercises = [asdict(result) for result in results]
+    for result, exercise in zip(results, exercises):
+        for failure, data in zip(result.failures, exercise["failures"]):
+            data["message"] = failure.message
+            del data["printed"]
+    return {
+        "score": round(sum((result.score for result in results), 0.0), 6),
+        "max_score": round(sum((result.max_score for result in results), 0.0), 6),
+        "exercises": exercises,
+    }

@@ -1,0 +1,1 @@
+"""The far side of the pipe: the process in which a learner's code runs."""

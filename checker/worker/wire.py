@@ -1,0 +1,107 @@
+"""Values as plain data: a line of JSON, then the bytes of the arrays that it mentions.
+
+Decoding builds only numbers, containers, arrays and the two models, so a reply can't run code,
+and an object that claims to equal everything arrives as a description of itself.
+"""
+
+import json
+import math
+from dataclasses import dataclass, fields
+from numbers import Integral, Real
+from typing import IO, Any
+
+import numpy as np
+
+from checker.models import MDP, CarRental
+
+MARK = b"\x1e"  # Starts a message. Any other line is the interpreter's own last words.
+MAX_LINE = 4_000_000
+MAX_BYTES = 128_000_000
+MAX_ITEMS = 100_000
+MODELS: dict[str, Any] = {"MDP": MDP, "CarRental": CarRental}
+CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+
+
+@dataclass(frozen=True)
+class Foreign:
+    """Stands for a value that is not plain data."""
+
+    description: str
+
+    def __repr__(self) -> str:
+        return f"<{self.description}>"
+
+
+def pack(value: Any) -> bytes:
+    """A value as one message. Equal messages mean equal values."""
+    blobs: list[bytes] = []
+    tree = _encode(value, blobs)
+    line = json.dumps([[len(blob) for blob in blobs], tree]).encode()
+    return b"".join([MARK, line, b"\n", *blobs])
+
+
+def unpack(line: bytes, stream: IO[bytes]) -> Any:
+    """The value of the message that starts with `line` and goes on in `stream`."""
+    sizes, tree = json.loads(line.removeprefix(MARK))
+    if min(sizes, default=0) < 0 or sum(sizes) > MAX_BYTES:
+        raise ValueError("the message is too large")
+    return _decode(tree, [stream.read(size) for size in sizes])
+
+
+def _encode(value: Any, blobs: list[bytes]) -> Any:
+    if value is None or type(value) in (str, float, bool):
+        return value
+    match value:
+        case np.ndarray() if value.dtype.kind in "biuf":
+            blobs.append(np.asarray(value).tobytes())
+            return ["array", value.dtype.str, value.shape, len(blobs) - 1]
+        case MDP() | CarRental():
+            name = "MDP" if isinstance(value, MDP) else "CarRental"
+            parts = [getattr(value, field.name) for field in fields(MODELS[name])]
+            return [name, *(_encode(part, blobs) for part in parts)]
+        case list() | tuple() | set() | frozenset() | range() | dict() if len(value) > MAX_ITEMS:
+            return ["foreign", f"{type(value).__name__} of {len(value):,} items"]
+        case list() | tuple() | set() | frozenset() | range():
+            name = next((n for n, kind in CONTAINERS.items() if isinstance(value, kind)), "list")
+            return [name, *(_encode(item, blobs) for item in value)]
+        case dict():
+            return ["dict", *([_encode(k, blobs), _encode(v, blobs)] for k, v in value.items())]
+        case bytes():
+            blobs.append(value)
+            return ["bytes", len(blobs) - 1]
+        case str():
+            return str(value)
+        case np.bool_():
+            return bool(value)
+        case Integral() if int(value).bit_length() > 1000:
+            return math.inf if int(value) > 0 else -math.inf
+        case Integral():
+            return int(value)
+        case Real():
+            return float(value)
+        case np.ndarray():
+            return _encode(value.tolist(), blobs)
+        case Foreign():
+            return ["foreign", value.description]
+    if hasattr(type(value), "__array__") and not isinstance(value, np.generic):
+        return _encode(np.asarray(value), blobs)
+    return ["foreign", f"{type(value).__name__} object"]
+
+
+def _decode(tree: Any, blobs: list[bytes]) -> Any:
+    match tree:
+        case None | str() | int() | float():
+            return tree
+        case ["array", dtype, shape, index] if np.dtype(dtype).kind in "biuf":
+            return np.frombuffer(blobs[index], dtype).reshape(shape).copy()
+        case ["dict", *pairs]:
+            return {_decode(key, blobs): _decode(value, blobs) for key, value in pairs}
+        case ["bytes", index]:
+            return blobs[index]
+        case ["foreign", description]:
+            return Foreign(str(description)[:80])
+        case [name, *items] if name in CONTAINERS:
+            return CONTAINERS[name](_decode(item, blobs) for item in items)
+        case [name, *parts] if name in MODELS:
+            return MODELS[name](*(_decode(part, blobs) for part in parts))
+    raise ValueError("the message is not plain data")

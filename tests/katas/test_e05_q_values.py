@@ -1,0 +1,40 @@
+"""What Q must satisfy, and how V comes back from it."""
+
+import numpy as np
+from hypothesis import given
+
+from checker import oracle
+from checker.expect import expect
+from checker.models import chain, chain_policy
+from checker.strategies import mdps, policies, q_tables, values
+
+
+def test_compute_Q_on_the_chain(impl):
+    Q = impl.compute_Q(chain(), np.array([1.0, 2.0, 0.0]))
+    want = [[0.9 * 1, 0.9 * 2], [0.9 * 1, 1 + 0.9 * 0], [0, 0]]
+    expect(Q, want, "The chain's Q can be worked by hand.")
+
+
+@given(mdp=mdps, V=values)
+def test_compute_Q_is_reward_plus_discounted_next_value(impl, mdp, V):
+    law = "Q is R + gamma * (the mean of V over next states), and 0 in terminal states."
+    expect(impl.compute_Q(mdp, V), oracle.q_values(mdp, V), law, where=mdp.legal)
+
+
+@given(mdp=mdps, policy=policies)
+def test_compute_Q_of_a_policys_value_averages_back_to_it(impl, mdp, policy):
+    V = oracle.policy_value(mdp, policy)
+    law = "For a policy's own V, Q is R + gamma * (next value), and its weighted mean is V."
+    Q = expect(impl.compute_Q(mdp, V), oracle.q_values(mdp, V), law, where=mdp.legal)
+    expect((policy * np.where(mdp.legal, Q, 0)).sum(axis=1), V, law, tol=1e-8)
+
+
+def test_V_from_Q_on_the_chain(impl):
+    V = impl.V_from_Q(np.array([[2.0, 4.0], [10.0, 1.0], [0.0, 0.0]]), chain_policy(0.7))
+    expect(V, [0.5 * 2 + 0.5 * 4, 0.3 * 10 + 0.7 * 1, 0], "These means can be worked by hand.")
+
+
+@given(Q=q_tables, policy=policies)
+def test_V_from_Q_is_the_policy_weighted_mean(impl, Q, policy):
+    want = [weights @ row for weights, row in zip(policy, Q)]
+    expect(impl.V_from_Q(Q, policy), want, "V[s] is the mean of Q[s], weighted by policy[s].")

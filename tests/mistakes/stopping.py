@@ -1,0 +1,142 @@
+"""Mistakes in the loop that repeats a sweep until it settles, whichever sweep that is."""
+
+import numpy as np
+
+from checker.mistakes import Catalogue, rounds, same
+from checker.strategies import loops
+
+from .backup import WORLDS
+
+EARLY = "stops-too-early"
+# Besides the usual worlds: one whose changes cancel, and one that takes 2,300 sweeps.
+SLOW_WORLDS = [*WORLDS, loops([1, -1, 0], 0.5), loops([1], 0.99)]
+
+
+def settle(sweep, mdp, tol, change=lambda new, old: abs(new - old).max()):
+    """Sweep from zeros until the change is below tol."""
+    V = np.zeros(mdp.n_states)
+    for _ in rounds(50 + 40 / (1 - mdp.gamma) if mdp.gamma < 1 else 500):
+        V, old = sweep(V), V
+        if change(V, old) < tol:
+            return V
+
+
+def in_place(sweep):
+    """The same sweep, a state at a time, each reading the states before it."""
+
+    def ordered(V):
+        V = V.copy()
+        for s in range(len(V)):
+            V[s] = sweep(V)[s]
+        return V
+
+    return ordered
+
+
+def unfinished(trials, sweep_of):
+    """Whether every answer lies on the way from zeros to the truth, by `sweep_of(*args)`."""
+
+    def on_the_way(V, sweep, truth):
+        here, error = np.zeros(len(truth)), abs(V - truth).max()
+        while not same(here, V, tol=1e-9):
+            if abs(here - truth).max() < max(error / 2, 1e-11):
+                return False
+            here = sweep(here)
+        return True
+
+    for trial in trials:
+        sweep, truth = sweep_of(*trial.args), trial.want[: trial.args[0].n_states]
+        if isinstance(trial.got, str) or trial.got.shape != trial.want.shape:
+            return False
+        V = trial.got[: len(truth)]
+        close = same(V, truth, tol=1e-9)
+        if not (close or on_the_way(V, sweep, truth) or on_the_way(V, in_place(sweep), truth)):
+            return False
+    V, truth = (side[: trials[0].args[0].n_states] for side in (trials[0].got, trials[0].want))
+    return not same(V, truth, tol=1e-14) and any(trial.got.any() for trial in trials)
+
+
+# Each takes (sweep, mdp, tol) and gives V. A solver inherits them with its own sweep.
+stopping = Catalogue(settle, panel=[])
+
+
+@stopping.mistake(family=EARLY, sign=[1, -1])
+def delta_no_abs(sweep, mdp, tol, sign):
+    """You stop while values are still moving in one direction, because the change keeps its sign.
+    A fall is as much a change as a rise."""
+    return settle(sweep, mdp, tol, lambda new, old: (sign * (new - old)).max())
+
+
+@stopping.mistake(family=EARLY)
+def delta_no_abs(sweep, mdp, tol):
+    return settle(sweep, mdp, tol, lambda new, old: abs((new - old).max()))
+
+
+@stopping.mistake(family=EARLY, pool=[np.sum, np.mean])
+def changes_cancel(sweep, mdp, tol, pool):
+    """You add up the changes before taking their size, so a rise and a fall cancel. Stop only when
+    the largest one is small."""
+    return settle(sweep, mdp, tol, lambda new, old: abs(pool(new - old)))
+
+
+@stopping.mistake(family=EARLY)
+def delta_last_state_only(sweep, mdp, tol):
+    """Only the last state's change decides when you stop. Keep the largest change of the sweep."""
+    return settle(sweep, mdp, tol, lambda new, old: abs(new - old)[-1])
+
+
+@stopping.mistake(family=EARLY)
+def delta_last_state_only(sweep, mdp, tol):
+    return settle(sweep, mdp, tol, lambda new, old: abs(new - old)[~mdp.terminal][-1:].sum())
+
+
+@stopping.mistake(family=EARLY)
+def delta_smallest(sweep, mdp, tol):
+    """You stop as soon as any one state has settled. All of them must."""
+    return settle(sweep, mdp, tol, lambda new, old: abs(new - old).min())
+
+
+@stopping.mistake(family=EARLY)
+def span_stop_raw_values(sweep, mdp, tol):
+    """You stop once all states change by the same amount, though they are all still changing."""
+    return settle(sweep, mdp, tol, lambda new, old: np.ptp(new - old))
+
+
+@stopping.mistake(family=EARLY)
+def relative_tolerance(sweep, mdp, tol):
+    """You stop when the change is small beside the values, as np.allclose does unless it is told
+    otherwise. The change itself must be below tol."""
+    return settle(sweep, mdp, tol, lambda new, old: (abs(new - old) - 1e-5 * abs(old)).max())
+
+
+@stopping.mistake(family=EARLY)
+def stops_after_one_sweep(sweep, mdp, tol):
+    """You stop after one sweep. Either the old and new values are one array, so that the change
+    reads 0, or the test for stopping is the wrong way round, or `return` is inside the loop."""
+    return sweep(np.zeros(mdp.n_states))
+
+
+@stopping.mistake(family=EARLY, first=[False, True])
+def old_new_aliased(sweep, mdp, tol, first):
+    """The old and new values become one array under two names, so the change reads 0 and you stop
+    at once. Assigning an array does not copy it."""
+    V = np.zeros(mdp.n_states)
+    return in_place(sweep)(V if first else sweep(V))
+
+
+@stopping.mistake(family=EARLY, cap=[10, 50, 100, 200, 500, 1000])
+def silent_sweep_cap(sweep, mdp, tol, cap):
+    """You give up after a fixed number of sweeps. The closer gamma is to 1, the more it takes:
+    let tol alone decide when to stop."""
+    countdown = iter(range(cap - 1, -1, -1))
+    return settle(sweep, mdp, tol, lambda new, old: abs(new - old).max() * bool(next(countdown)))
+
+
+@stopping.mistake
+def delta_never_reset(sweep, mdp, tol):
+    """Your loop ends only if the very first sweep changes nothing. Either the largest change is
+    carried over from sweep to sweep, or each sweep starts again from the same old values."""
+    V = sweep(np.zeros(mdp.n_states))
+    for _ in rounds(1):
+        if abs(V).max() < tol:
+            return V

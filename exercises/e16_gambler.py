@@ -1,0 +1,73 @@
+"""The gambler: an action can tie with the best, and still be useless.
+
+A gambler stakes whole coins on tosses (Sutton & Barto, example 4.3). Heads adds the stake to her
+capital, and tails takes it away. The game ends at 0 or at the goal. The toss that reaches the goal
+pays 1, nothing else pays, and gamma is 1. So V[s] is her chance of winning from a capital of s:
+
+    V[s] = max over stakes a of  R[s, a] + heads * V[s + a] + (1 - heads) * V[s - a]
+    R[s, a] = heads if s + a is the goal, or else 0.        V[0] = V[goal] = 0: the game is over.
+
+With a goal of 4 and heads = 0.4, she does best to be bold. From 2 she stakes it all: 0.4. From 1
+she must win twice: 0.4 * 0.4. From 3 she wins at once, or falls to 2: 0.4 + 0.6 * 0.4.
+
+>>> mdp = gambler_mdp(goal=4, heads=0.4)
+>>> V = winning_chances(mdp)
+>>> print(V.round(6))
+[0.   0.16 0.4  0.64 0.  ]
+
+She may also stake 0. That costs nothing and changes nothing, so Q[s, 0] = V[s] whatever V is. In
+the gridworld, going nowhere was ruinous. Here it is free, and two things break.
+
+First, the Bellman equation has many solutions. If you start from the guess that she always wins,
+staking 0 agrees, and no sweep corrects it. V* is the lowest solution, so come at it from below.
+
+>>> print(optimality_sweep(mdp, np.array([0, 1.0, 1.0, 1.0, 0])))
+[0. 1. 1. 1. 0.]
+
+Second, a policy can be greedy for V* and worth nothing. Staking 0 ties with the best in every
+state, but she who always does it never wins. A policy must be greedy and must also end. Here any
+stake above 0 will do for that, since a run of heads, or of tails, then ends the game.
+
+>>> print(compute_Q(mdp, V)[2].round(6))  # From 2, the stakes 0, 1 and 2.
+[0.4   0.352 0.4  ]
+>>> print(best_stakes(mdp, V).argmax(axis=1))
+[0 1 2 1 0]
+
+With a goal of 100 many real stakes tie too, which is why no two people's pictures of the policy
+agree. `kata show gambler` draws yours among the others.
+"""
+
+import numpy as np
+
+from checker.models import MDP, Array
+
+from .e02_policies import deterministic_policy
+from .e05_q_values import compute_Q
+from .e09_value_iteration import optimality_sweep
+
+
+def gambler_mdp(goal: int = 100, heads: float = 0.4) -> MDP:
+    """State s is a capital from 0 to goal, and action a is a stake from 0 to goal // 2.
+
+    A stake is legal if a <= min(s, goal - s), so 0 always is. The goal is 2 or more, and heads is
+    from 0 to 1. The rows of the two terminal states are not graded, but MDP wants each of them to
+    have a legal action whose probabilities sum to 1.
+    """
+    raise NotImplementedError
+
+
+def winning_chances(mdp: MDP) -> Array:
+    """V* of a gambler's MDP, shape (S,), to within 1e-8. It is 0 at both terminal states.
+
+    With a kind coin the values creep up slowly, so wait for a change far below 1e-8.
+    """
+    raise NotImplementedError
+
+
+def best_stakes(mdp: MDP, V: Array) -> Array:
+    """A policy for a gambler's MDP that is optimal and ends: shape (S, A), like any policy.
+
+    V is V*, give or take rounding, so stakes that tie may not be exactly equal. Any choice or
+    mixture of the best stakes will do, if it ends. Terminal states stake 0.
+    """
+    raise NotImplementedError

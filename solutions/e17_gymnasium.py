@@ -1,0 +1,58 @@
+"""Gymnasium's tables: when it is the step that ends the episode, not the state.
+
+Gymnasium is the usual library of worlds for reinforcement learning. Its small ones (FrozenLake,
+CliffWalking, Taxi) publish their rules as a table, in which table[s][a] lists the outcomes of
+action a in state s, each as
+
+    (probability, next_state, reward, terminated)
+
+Our MDP differs in two ways. It keeps only the expected reward of a pair. And it marks states as
+terminal, where the table marks outcomes. You can't just mark each state that a terminated outcome
+enters: in Taxi, one state is entered both by the drop-off that ends the episode, and by a plain
+drive that does not. So leave the table's S states alone and add one more, with index S:
+
+    P[s, a, t] = the total probability of the outcomes that go to t and are not terminated
+    P[s, a, S] = the total probability of the terminated outcomes, wherever they say they go
+    R[s, a]    = sum over all the outcomes of probability * reward
+
+In this table, state 0 has one action with three outcomes. Two go on to state 1, and together have
+the probability 0.75. The third also names state 1, but ends the episode, with a reward of 8 that
+still counts: R[0, 0] = 0.5 * 0 + 0.25 * -4 + 0.25 * 8 = 1.
+
+>>> table = {
+...     0: {0: [(0.5, 1, 0, False), (0.25, 1, -4, False), (0.25, 1, 8, True)]},
+...     1: {0: [(1.0, 0, 2, False)]},
+... }
+>>> mdp = mdp_from_outcomes(table, gamma=0.9)
+>>> print(mdp.P[0, 0], mdp.R[0, 0], mdp.terminal)
+[0.   0.75 0.25] 1.0 [False False  True]
+
+You don't need Gymnasium for this exercise. If you install it, your solvers can play its worlds:
+
+    table = gymnasium.make("FrozenLake8x8-v1").unwrapped.P
+    V, policy = value_iteration(mdp_from_outcomes(table, gamma=0.99))
+"""
+
+from typing import Any
+
+import numpy as np
+
+from checker.models import MDP
+
+
+def mdp_from_outcomes(table: Any, gamma: float) -> MDP:
+    """An MDP with S + 1 states, of which only the last is terminal. Every action is legal.
+
+    The table has the states 0 to S - 1, and each has the actions 0 to A - 1. Both levels may be
+    lists, or dicts with their keys in any order. Indices may be NumPy integers, and an outcome may
+    be listed more than once. Add the last state even if nothing leads to it. Its rows of P and R
+    are not graded, but MDP wants every row of P to sum to 1.
+    """
+    S, A = len(table), len(table[0])
+    P, R = np.zeros((S + 1, A, S + 1)), np.zeros((S + 1, A))
+    for s, a in np.ndindex(S, A):
+        for probability, next_state, reward, terminated in table[s][a]:
+            P[s, a, S if terminated else next_state] += probability
+            R[s, a] += probability * reward
+    P[S, :, S] = 1.0
+    return MDP(P, R, gamma, terminal=np.arange(S + 1) == S)

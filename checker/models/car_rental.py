@@ -6,6 +6,8 @@ from numbers import Integral
 
 State = tuple[int, int]
 
+MAX_DENSE_GB = 2  # For P alone. Building an MDP holds two copies of it at once.
+
 
 @dataclass(frozen=True)
 class CarRental:
@@ -44,3 +46,13 @@ class CarRental:
                 raise ValueError(f"{name} must be a finite number, but is {price!r}")
         if not 0 <= self.gamma <= 1:
             raise ValueError(f"gamma must be from 0 to 1, but is {self.gamma}")
+
+    def require_small(self) -> None:
+        """Raise ValueError if P, as a dense array, would take more memory than a laptop spares."""
+        n_states, n_moves = (self.capacity + 1) ** 2, 2 * self.max_move + 1
+        if (gigabytes := 8 * n_states * n_moves * n_states / 1e9) > MAX_DENSE_GB:
+            raise ValueError(
+                f"P would take {gigabytes:,.1f} GB of memory for {n_states:,} states and "
+                f"{n_moves:,} moves, and the limit is {MAX_DENSE_GB} GB. "
+                "solve_jack in e21_big_jack solves this problem without building P"
+            )

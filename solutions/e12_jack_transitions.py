@@ -1,0 +1,85 @@
+"""Jack's transitions: the average over every possible day.
+
+run_day plays one day. To plan, Jack needs the chance of each next evening, and the mean reward. You
+could play every combination of four counts, but there is a shorter way: once the move is made, the
+two lots have nothing to do with each other. So work out one lot at a time.
+
+A lot's day has two steps, and each count has a point beyond which more makes no difference:
+
+    requests use up cars:         rented  has the chances poisson_buckets(request_rate, cars)
+    returns use up free spaces:   arrived has the chances poisson_buckets(return_rate, spaces)
+
+where spaces = capacity - (cars - rented). The lot ends the day with cars - rented + arrived. The
+chances of the two steps multiply, and days that end alike add up.
+
+Take a lot with room for one car, where no request comes with probability 0.5 and no return with
+0.25. If it starts empty, it stays so with probability 0.25. If it starts full, it ends empty only
+if the car is rented and none comes back: 0.5 * 0.25 = 0.125.
+
+>>> print(lot_transitions(request_rate=np.log(2), return_rate=np.log(4), capacity=1))
+[[0.25  0.75 ]
+ [0.125 0.875]]
+
+The lots are independent, so their chances multiply too. If the move leaves (m, n) in the morning,
+and P1 and P2 are the tables of the two lots, each with its own rates:
+
+    chance of (i, j) next evening = P1[m, i] * P2[n, j]
+    mean reward = rental_income * (expected rentals at both lots) - move_cost * abs(move)
+
+With two such lots, moving the only car to lot 2 gives the morning (0, 1). Both lots end empty with
+probability 0.25 * 0.125 = 0.03125, and the reward is $10 * 0.5 - $2.
+
+>>> jack = CarRental(capacity=1, request_rates=[np.log(2)] * 2, return_rates=[np.log(4)] * 2)
+>>> print(jack_transitions(jack, (1, 0), move=1))
+[[0.03125 0.21875]
+ [0.09375 0.65625]]
+>>> print(round(jack_reward(jack, (1, 0), move=1), 6))
+3.0
+"""
+
+import numpy as np
+
+from checker.models import Array, CarRental, State
+
+from .e10_poisson import expected_rentals, poisson_buckets
+from .e11_one_day import after_move
+
+
+def lot_transitions(request_rate: float, return_rate: float, capacity: int) -> Array:
+    """One lot's day: the chance of [cars in the morning, cars next evening].
+
+    The shape is (capacity + 1, capacity + 1), and each row sums to 1: no tail is dropped.
+    """
+    renting = using_up(request_rate, capacity)
+    returning = using_up(return_rate, capacity)[::-1, ::-1]  # Spaces count down as cars count up.
+    day: Array = renting @ returning
+    return day
+
+
+def using_up(rate: float, capacity: int) -> Array:
+    """The chance of [stock before, stock after] a Poisson count has taken what it can."""
+    buckets = np.asarray(poisson_buckets(rate, capacity))
+    stock = np.arange(capacity + 1)
+    taken = stock[:, None] - stock
+    chances = np.where(taken >= 0, buckets[taken], 0.0)
+    chances[:, 0] = buckets[::-1].cumsum()[::-1]  # Any count from the stock up leaves nothing.
+    return chances
+
+
+def jack_transitions(jack: CarRental, state: State, move: int) -> Array:
+    """The chance of each next state, as [cars at lot 1, cars at lot 2]. The move is legal.
+
+    The shape is (capacity + 1, capacity + 1), and the whole array sums to 1.
+    """
+    m, n = after_move(jack, state, move)
+    P1 = lot_transitions(jack.request_rates[0], jack.return_rates[0], jack.capacity)
+    P2 = lot_transitions(jack.request_rates[1], jack.return_rates[1], jack.capacity)
+    return np.outer(P1[m], P2[n])
+
+
+def jack_reward(jack: CarRental, state: State, move: int) -> float:
+    """The mean of run_day's reward, over every possible day. The move is legal."""
+    m, n = after_move(jack, state, move)
+    rate1, rate2 = jack.request_rates
+    rentals = expected_rentals(rate1, m) + expected_rentals(rate2, n)
+    return jack.rental_income * rentals - jack.move_cost * abs(move)

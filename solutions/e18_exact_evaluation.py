@@ -1,0 +1,47 @@
+"""Exact evaluation: solve the equations directly.
+
+Sweeps creep up on V, and the closer gamma is to 1 the slower they creep: at gamma = 0.9999 they may
+need 230,000 to get the change below 1e-10. But the Bellman equation of e04 is linear, with one
+equation and one unknown for each state. Fold the policy into the model:
+
+    r[s]    = sum over a of policy[s, a] * R[s, a]         the expected reward in s
+    T[s, t] = sum over a of policy[s, a] * P[s, a, t]      the chance of stepping from s to t
+
+Nothing follows a terminal state, so make its entry of r and its row of T zero. Then
+
+    V = r + gamma * T @ V,    that is,    (I - gamma * T) @ V = r
+
+where I is np.eye(S). np.linalg.solve(M, r) finds the V with M @ V = r, at a cost that grows as
+S ** 3 whatever gamma is. There is exactly one answer if gamma < 1, or if the policy ends.
+
+On the chain with no discount, V0 = 0.5 * V0 + 0.5 * V1 says that V0 = V1. Then V1 = 0.3 * V0 + 0.7
+makes both 1.
+
+>>> from checker.models import chain, chain_policy
+>>> print(exact_evaluation(chain(gamma=1), chain_policy(right=0.7)).round(12))
+[1. 1. 0.]
+
+One state that pays 1 for ever has (1 - gamma) * V = 1:
+
+>>> forever = MDP(P=[[[1]]], R=[[1]], gamma=0.9999)
+>>> print(exact_evaluation(forever, np.ones((1, 1))).round(6))
+[10000.]
+"""
+
+import numpy as np
+
+from checker.models import MDP, Array
+
+
+def exact_evaluation(mdp: MDP, policy: Array) -> Array:
+    """The policy's value, shape (S,), by a linear solve: exact but for rounding.
+
+    gamma may be very close to 1. It may also be 1, and then every policy ends.
+    """
+    mdp.require_finite(policy)
+    live = ~mdp.terminal
+    r = (policy * mdp.R).sum(axis=1)[live]
+    T = np.einsum("sa,sat->st", policy, mdp.P)[live][:, live]
+    V = np.zeros(mdp.n_states)  # Terminal states are worth 0, so they can leave the equations.
+    V[live] = np.linalg.solve(np.eye(len(r)) - mdp.gamma * T, r)
+    return V

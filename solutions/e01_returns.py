@@ -1,0 +1,32 @@
+"""Returns: what is a stream of rewards worth?
+
+An agent acts, and after each action the world pays it a reward. It cares about the whole stream,
+but sooner is better: a reward that comes one step later counts gamma times as much, where the
+discount gamma is between 0 and 1. The total is the return (Sutton & Barto, section 3.3):
+
+    G = rewards[0] + gamma * rewards[1] + gamma**2 * rewards[2] + ...
+
+With gamma = 0 only the first reward counts, and with gamma = 1 all count alike. In between:
+1 + 0.5 * 2 + 0.25 * 4 = 3.
+
+>>> print(discounted_return([1.0, 2.0, 4.0], gamma=0.5))
+3.0
+
+Take gamma out of every term but the first, and a return turns out to contain the next one:
+
+    G = rewards[0] + gamma * (the return of the rest)
+
+Every algorithm in this course grows from that line.
+
+Your turn: replace `raise NotImplementedError` with your code, and save the file.
+"""
+
+from collections.abc import Sequence
+
+
+def discounted_return(rewards: Sequence[float], gamma: float) -> float:
+    """The sum of gamma**t * rewards[t]. The first reward is undiscounted; no rewards give 0."""
+    G = 0.0
+    for reward in reversed(rewards):
+        G = reward + gamma * G
+    return G

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from rich import box
 from rich.columns import Columns
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
+from rich.rule import Rule
 from rich.table import Table as Grid
 from rich.text import Text
 
@@ -40,37 +41,89 @@ def short(path: Path) -> str:
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
-def status(result: Result) -> Text:
+def heading(exercise: Exercise) -> Text:
+    return Text.assemble((exercise.id, "bold"), f"  {exercise.title}")
+
+
+def status(result: Result, pending: Collection[str] = ()) -> Text:
+    """`pending` names the exercises whose results only stand in for a verdict to come."""
+    if result.id in pending:
+        return Text("...", "dim")
     return Text("to do" if result.status == "todo" else result.status, STYLES[result.status])
 
 
-def progress(results: Sequence[Result]) -> Text:
+def progress(
+    results: Sequence[Result], swapped: Collection[str] = (), pending: Collection[str] = ()
+) -> Text:
     score, most = sum(r.score for r in results), sum(r.max_score for r in results)
-    done = sum(result.status == "passed" for result in results)
+    passed = [result.id for result in results if result.status == "passed"]
+    borrowed = sum(id in swapped for id in passed)
     filled = int(BAR_WIDTH * score / most + 1e-3) if most else 0
     return Text.assemble(
         "[",
         ("#" * filled, "green"),
         ("-" * (BAR_WIDTH - filled), "dim"),
-        f"]  {done} of {len(results)} passed, score {round(score, 2):g} / {round(most, 2):g}",
+        f"]  {len(passed)} of {len(results)} passed",
+        f" ({borrowed} swapped in)" if borrowed else "",
+        (f", checking {len(pending)}", "dim") if pending else f", score {_score(results)}",
     )
 
 
 def overview(
-    exercises: Sequence[Exercise], results: Sequence[Result], notes: Mapping[str, str] | None = None
+    exercises: Sequence[Exercise],
+    results: Sequence[Result],
+    notes: Mapping[str, str] | None = None,
+    pending: Collection[str] = (),
+    cursor: str = "",
+    chapters: bool = True,
 ) -> RenderableType:
     """Each chapter with its score, and under it a line for each exercise."""
-    grid = Grid.grid(padding=(0, 2))
-    for _ in range(4):
-        grid.add_column()
+    width = max(len(name) for e in exercises for name in (f"  {e.id}", e.chapter * chapters))
+
+    def line(name: Text, state: Text, score: Text, note: Text) -> Text:
+        name.align("left", width)
+        state.align("left", len("blocked"))
+        score.align("right", len("0.67/1"))
+        whole = Text("  ", no_wrap=True, overflow="crop").join([name, state, score, note])
+        whole.rstrip()
+        return whole
+
+    lines = []
     for chapter, group in groupby(zip(exercises, results), lambda both: both[0].chapter):
         members = list(group)
-        grid.add_row(Text(chapter, "bold"), "", Text(_score([r for _, r in members]), "bold"), "")
+        if chapters:
+            total = Text(_score([result for _, result in members]), "bold")
+            lines.append(line(Text(chapter, "bold"), Text(), total, Text()))
         for exercise, result in members:
-            note = (notes or {}).get(exercise.id) or _note(result) or exercise.title
-            score = Text(_score([result]), "dim")
-            grid.add_row(Text(f"  {exercise.id}"), status(result), score, Text(note, "dim"))
-    return grid
+            name = Text(f"> {cursor}", "cyan") if result.id == cursor else Text(f"  {result.id}")
+            note = Text(_note(result) or exercise.title, "dim")
+            if notes and exercise.id in notes:
+                note = Text(notes[exercise.id], "cyan")
+            lines.append(line(name, status(result, pending), Text(_score([result]), "dim"), note))
+    return Group(*lines)
+
+
+def summary(
+    exercises: Sequence[Exercise],
+    results: Sequence[Result],
+    folder: Path,
+    swapped: Mapping[str, str],
+    detail: bool = True,
+    chapters: bool = True,
+) -> RenderableType:
+    """Progress, the first failure if `detail` is set, and last the one thing to do next."""
+    parts = [overview(exercises, results, swapped, chapters=chapters)]
+    unfinished = [result for result in results if result.status != "passed"]
+    first = next((result for result in unfinished if result.failures), None)
+    if detail and first:
+        rule = Rule(Text(first.id, "bold"), align="left", style="dim")
+        parts += ["", rule, failure(first.failures[0], folder), *others(first)]
+    parts += ["", progress(results, swapped)]
+    if unfinished:
+        step = next_step(first or unfinished[0], folder)
+        step.overflow = "ignore"  # A path that is not broken can be clicked.
+        parts.append(step)
+    return Group(*parts)
 
 
 def failure(found: Failure, folder: Path, inputs: bool = True) -> RenderableType:
@@ -93,6 +146,22 @@ def failure(found: Failure, folder: Path, inputs: bool = True) -> RenderableType
     if found.source:
         parts.append(Text(f"    {found.source}"))
     return Group(*parts)
+
+
+def others(result: Result) -> list[Text]:
+    """A line that names the functions whose failures come after the first, if any do."""
+    names = ", ".join(later.function for later in result.failures[1:])
+    return [Text(f"Also failing: {names}", "dim")] if names else []
+
+
+def hints(exercise: Exercise, seen: Sequence[str], only_last: bool = False) -> RenderableType:
+    grid = Grid.grid(padding=(0, 2))
+    grid.add_column(style="bold magenta", no_wrap=True)
+    grid.add_column(overflow="fold")
+    for level, hint in enumerate(seen, 1):
+        if level == len(seen) or not only_last:
+            grid.add_row(f"Hint {level}/{len(exercise.hints)}", Text(hint))
+    return grid
 
 
 def table(data: Table) -> RenderableType:

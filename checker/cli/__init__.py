@@ -33,11 +33,14 @@ class Kata(click.Group):
 @click.version_option(package_name="bellman-katas")
 @click.pass_context
 def main(ctx: click.Context) -> None:
-    """Learn dynamic programming for Markov decision processes, one test at a time."""
+    """Learn dynamic programming for Markov decision processes, one test at a time.
+
+    Run `kata` alone to begin: it names the file to edit, and checks it at every save.
+    """
     # The checks' matrices are tiny: a pool of threads would only slow NumPy's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if ctx.invoked_subcommand is None:
-        ctx.invoke(checking.list_)
+        ctx.invoke(checking.watch if checking.in_terminal() else checking.list_)
 
 
 for module in (checking, learning, show, lab, setup, grading):

@@ -1,8 +1,9 @@
-"""`kata check` and `kata list`."""
+"""`kata check`, `kata list` and `kata watch`."""
 
 import contextlib
 import json
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +11,8 @@ import click
 
 from checker.code import Code
 from checker.course import Course, CourseError, Exercise
-from checker.report import Result, as_json
+from checker.desk import Desk
+from checker.report import Result
 from checker.workspace import Workspace
 
 MAX_WORKERS = 4
@@ -33,33 +35,72 @@ def chosen_code(workspace: Workspace, impl: Path | None, solutions: bool) -> Cod
     return Code.read(impl or workspace.require_exercises())
 
 
-def judge(course: Course, code: Code, exercises: Sequence[Exercise]) -> list[Result]:
-    """Check these exercises now, on a worker for each core."""
+def worker_count() -> int:
+    return min(os.cpu_count() or 1, MAX_WORKERS)
+
+
+def judge(
+    course: Course,
+    code: Code,
+    exercises: Sequence[Exercise],
+    known: dict[str, Result] | None = None,
+) -> list[Result]:
+    """Check these exercises now, on a worker for each core.
+
+    Results that are `known` are taken on trust, and all new ones are added to them.
+    """
     from checker.runner import Worker
 
+    known = {} if known is None else known
+    exercises_left = [exercise for exercise in exercises if exercise.id not in known]
     with contextlib.ExitStack() as stack:
-        count = min(len(exercises), os.cpu_count() or 1, MAX_WORKERS)
+        count = min(len(exercises_left), worker_count())
         workers = [stack.enter_context(Worker()) for _ in range(count)]
         from checker.engine import Judge  # The workers start up while Hypothesis loads.
 
-        return list(Judge(course, code).check_all(exercises, workers))
+        engine = Judge(course, code)
+        engine.results.update(known)
+        list(engine.check_all(exercises_left, workers))
+        known.update(engine.results)
+    return [known[exercise.id] for exercise in exercises]
 
 
-def report(exercises: Sequence[Exercise], results: list[Result], code: Code, detail: bool) -> None:
-    """Print progress, the first failure if `detail` is set, and the one thing to do next."""
-    from checker import render
+def results_of(
+    desk: Desk, code: Code, exercises: Sequence[Exercise], afresh: bool = False
+) -> list[Result]:
+    """Stored results where they still hold, and new ones for the rest."""
+    progress = desk.progress  # It must see the checks as they are before they run.
+    known = {} if afresh else progress.fresh(code)
+    if any(exercise.id not in known for exercise in exercises):
+        judge(desk.course, code, exercises, known)
+        progress.record(code, known)
+    return [known[exercise.id] for exercise in exercises]
 
-    console = render.terminal()
-    console.print(render.overview(exercises, results))
-    unfinished = [result for result in results if result.status != "passed"]
-    first = next((result for result in unfinished if result.failures), None)
-    if detail and first:
-        console.print()
-        console.rule(first.id, align="left", style="dim")
-        console.print(render.failure(first.failures[0], code.folder))
-    console.print("", render.progress(results), sep="\n")
-    if unfinished:
-        console.print(render.next_step(first or unfinished[0], code.folder), soft_wrap=True)
+
+def report(
+    names: tuple[str, ...], impl: Path | None, solutions: bool, json_: bool, checking: bool
+) -> list[Result]:
+    """Print the named exercises' results. `checking` makes them afresh and explains a failure."""
+    workspace = Workspace.find()
+    exercises = workspace.course.select(names)
+    code = chosen_code(workspace, impl, solutions)
+    desk = Desk(workspace.course, code.folder) if solutions else Desk.of(workspace, impl)
+    results = results_of(desk, code, exercises, afresh=checking)
+    if json_:
+        click.echo(json.dumps(desk.as_json(code, results)))
+    else:
+        from checker import render
+
+        swapped, chapters = desk.swapped(code), not names
+        summary = render.summary(exercises, results, code.folder, swapped, checking, chapters)
+        render.terminal().print(summary, crop=False)
+    return results
+
+
+def in_terminal() -> bool:
+    """Whether there is a keyboard, and a screen that can be redrawn."""
+    streams = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    return streams and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
 @click.command()
@@ -73,26 +114,35 @@ def check(names: tuple[str, ...], impl: Path | None, solutions: bool, json_: boo
     EXERCISE is a name, a number or part of a name; the default is all of them.
     The exit status is 0 if they all pass, 1 if not, and 2 for a wrong call.
     """
-    workspace = Workspace.find()
-    exercises = workspace.course.select(names)
-    code = chosen_code(workspace, impl, solutions)
-    results = judge(workspace.course, code, exercises)
-    if json_:
-        click.echo(json.dumps(as_json(results)))
-    else:
-        report(exercises, results, code, detail=True)
+    results = report(names, impl, solutions, json_, checking=True)
     raise SystemExit(0 if all(result.status == "passed" for result in results) else 1)
 
 
 @click.command("list")
 @impl_option
 @solutions_option
-def list_(impl: Path | None = None, solutions: bool = False) -> None:
+@json_option
+def list_(impl: Path | None, solutions: bool, json_: bool) -> None:
     """Show your progress, by chapter and exercise."""
-    workspace = Workspace.find()
-    exercises = workspace.course.exercises
-    code = chosen_code(workspace, impl, solutions)
-    report(exercises, judge(workspace.course, code, exercises), code, detail=False)
+    report((), impl, solutions, json_, checking=False)
 
 
-COMMANDS = [check, list_]
+@click.command()
+@impl_option
+@json_option
+def watch(impl: Path | None, json_: bool) -> None:
+    """Check again at every save. Plain `kata` does this too.
+
+    With --json it prints one object a line: once at the start, and once after each save.
+    """
+    from checker.watch import interact, stream
+
+    desk = Desk.of(Workspace.find(), impl)
+    with contextlib.suppress(KeyboardInterrupt):
+        if in_terminal() and not json_:
+            interact(desk, worker_count())
+        else:
+            stream(desk, worker_count(), json_)
+
+
+COMMANDS = [check, list_, watch]

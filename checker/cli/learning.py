@@ -1,5 +1,185 @@
-"""More commands."""
+"""`kata hint`, `kata solution`, `kata swap`, `kata reset` and `kata undo`."""
+
+from collections.abc import Mapping
+from pathlib import Path
 
 import click
 
-COMMANDS: list[click.Command] = []
+from checker.backups import Backups
+from checker.cli.checking import results_of
+from checker.code import Code
+from checker.course import CourseError, Exercise
+from checker.desk import Desk, is_reference
+from checker.stubs import stub
+from checker.workspace import MARKER, Workspace
+
+exercise_argument = click.argument("name", required=False, metavar="[EXERCISE]")
+exercises_argument = click.argument("names", nargs=-1, metavar="[EXERCISE]...")
+
+
+def first_unfinished(desk: Desk, code: Code) -> Exercise | None:
+    """Stored results settle this if they can. If not, what they leave open is checked."""
+    known = desk.progress.fresh(code)
+    passed = {id for id, result in known.items() if result.status == "passed"}
+    left = [exercise for exercise in desk.course.select(()) if exercise.id not in passed]
+    while left:
+        # One exercise usually settles it. The rest of its chapter costs little more to check.
+        batch = (
+            left[:1] if left[0].id in known else [e for e in left if e.chapter == left[0].chapter]
+        )
+        for exercise, result in zip(batch, results_of(desk, code, batch)):
+            if result.status != "passed":
+                return exercise
+            left.remove(exercise)
+    return None
+
+
+@click.command()
+@exercise_argument
+@click.option("--all", "all_", is_flag=True, help="Show every hint at once.")
+def hint(name: str | None, all_: bool) -> None:
+    """Give one more hint each time.
+
+    The default is the first unfinished exercise.
+    """
+    from checker import render
+
+    desk = Desk.of(Workspace.find())
+    exercise = desk.course.find(name) if name else first_unfinished(desk, Code.read(desk.folder))
+    if exercise is None:
+        click.echo("Every exercise passes. To read the hints of one, name it: `kata hint 4`.")
+        return
+    seen = exercise.hints if all_ else desk.hints.one_more(exercise)
+    console = render.terminal()
+    console.print(render.heading(exercise), "", render.hints(exercise, seen), sep="\n")
+    if len(seen) < len(exercise.hints):
+        console.print("\nAsk again for the next hint.", style="dim")
+    elif exercise.solution.is_file():
+        last = f"\nThere are no more hints. `kata solution {exercise.id}` shows the answer."
+        console.print(last, style="dim")
+
+
+@click.command()
+@exercise_argument
+@click.option("--yes", "-y", is_flag=True, help="Don't ask, even if yours has not passed.")
+def solution(name: str | None, yes: bool) -> None:
+    """Show the reference solution beside yours.
+
+    The default is the exercise that you are in the middle of, or else the one just finished.
+    Until yours passes, it asks first.
+    """
+    from checker import listing, render
+
+    desk = Desk.of(Workspace.find())
+    code = Code.read(desk.folder)
+    exercise = desk.course.find(name) if name else latest_begun(desk, code)
+    reference = solution_of(exercise)
+    if not yes and results_of(desk, code, [exercise])[0].status != "passed":
+        question = f"{exercise.id} has not passed yet, and `kata hint` may be enough. Show it?"
+        if not click.confirm(question, err=True):
+            raise SystemExit(1)
+    console = render.terminal()
+    both = listing.side_by_side(code.modules.get(exercise.id, b""), reference, console.width)
+    console.print(render.heading(exercise), "", both, sep="\n")
+
+
+def latest_begun(desk: Desk, code: Code) -> Exercise:
+    exercises = desk.course.select(())
+    current = first_unfinished(desk, code)
+    if current is None:
+        return exercises[-1]
+    [result] = results_of(desk, code, [current])
+    begun = result.score or result.failures
+    return current if begun else exercises[max(exercises.index(current) - 1, 0)]
+
+
+def solution_of(exercise: Exercise) -> bytes:
+    if not exercise.solution.is_file():
+        raise CourseError(f"This course comes without a solution to {exercise.id}.")
+    return exercise.solution.read_bytes()
+
+
+def stub_of(exercise: Exercise) -> bytes:
+    if not exercise.lesson.is_file():
+        raise CourseError(f"There is no stub of {exercise.id} here. Ask for a new copy of it.")
+    return stub(exercise).encode()
+
+
+@click.command()
+@exercises_argument
+def swap(names: tuple[str, ...]) -> None:
+    """Put reference solutions into exercises/.
+
+    The default is all of them. Your files are backed up, and `kata undo` brings them back.
+    """
+    workspace = Workspace.find()
+    exercises = workspace.course.select(names)
+    if not names:
+        exercises = [e for e in exercises if e.solution.is_file()] or exercises
+    files = {exercise.file: solution_of(exercise) for exercise in exercises}
+    put(workspace, "swap", files, "the reference solution")
+
+
+@click.command()
+@exercises_argument
+def reset(names: tuple[str, ...]) -> None:
+    """Put the stubs back into exercises/.
+
+    The default is all of them. Your files are backed up, and `kata undo` brings them back.
+    """
+    workspace = Workspace.find()
+    exercises = workspace.course.select(names) if names else workspace.course.exercises
+    files = {exercise.file: stub_of(exercise) for exercise in exercises}
+    put(workspace, "reset", files, "the stub")
+
+
+def backups_of(workspace: Workspace) -> Backups:
+    if not Path.cwd().is_relative_to(workspace.root):
+        raise CourseError(f"This folder is in no workspace. Go to yours, or to {workspace.root}.")
+    if (workspace.root / MARKER).is_file():
+        workspace.exercises.mkdir(exist_ok=True)
+    return Backups(workspace.require_exercises(), workspace.state)
+
+
+def put(workspace: Workspace, command: str, files: Mapping[str, bytes], what: str) -> None:
+    from checker.render import short
+
+    step = backups_of(workspace).replace(command, files)
+    if step is None:
+        click.echo(f"Nothing to {command}: {what} is there already.")
+        return
+    for name in step.replaced:
+        click.echo(f"{short(workspace.exercises / name)} now holds {what}.")
+    click.echo(f"What was there is in {short(step.folder)}. `kata undo` brings it back.")
+
+
+@click.command()
+def undo() -> None:
+    """Take back the last swap or reset.
+
+    Repeat it to go further back. Edits that you made since are kept in a backup.
+    """
+    from checker.render import short
+
+    workspace = Workspace.find()
+    step, kept = backups_of(workspace).undo()
+    replaced = kept.replaced if kept else {}
+    for name, source in replaced.items():
+        path = workspace.exercises / name
+        click.echo(f"{short(path)} is {'back' if path.exists() else 'gone'}, as before.")
+        if kept and is_learners(workspace, name, source):
+            edits = f"  Your edits since the {step.command} are kept in {short(kept.folder / name)}"
+            click.secho(edits, fg="yellow")
+    click.echo(f"Undid the {step.command}{'' if kept else ', which changed no file'}.")
+
+
+def is_learners(workspace: Workspace, name: str, source: bytes | None) -> bool:
+    """Whether a file holds anything but its stub or its reference solution."""
+    id = Path(name).stem
+    if source is None or id not in workspace.course or not workspace.course[id].lesson.is_file():
+        return source is not None
+    exercise = workspace.course[id]
+    return not is_reference(exercise, source) and source != stub_of(exercise)
+
+
+COMMANDS = [hint, solution, swap, reset, undo]

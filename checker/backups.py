@@ -1,0 +1,105 @@
+"""Replaces a learner's files without ever losing one.
+
+Each step first copies the files that it will replace into a new folder, and none is ever deleted:
+
+    .kata/backups/v1/0001-swap/e04_evaluation.py         what the swap replaced
+    .kata/backups/v1/0002-reset/e05_q_values.py.absent   the reset found no such file
+    .kata/backups/v1/0002-reset/undone                   `kata undo` has taken this step back
+    .kata/backups/v1/0003-undo/e05_q_values.py           what that undo replaced
+
+A folder gets its name only when it is complete, and each file is replaced in one step. So wherever
+a command is interrupted, every version is in the workspace or a backup, and `undo` still works.
+"""
+
+import re
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from checker.course import CourseError
+from checker.files import write_whole
+
+FORMAT = 1
+ABSENT, UNDONE = ".absent", "undone"
+Files = Mapping[str, bytes | None]  # By name. None is a file that is not there.
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    command: str
+    folder: Path
+
+    @property
+    def replaced(self) -> Files:
+        absent = {path.stem: None for path in self.folder.glob(f"*.py{ABSENT}")}
+        present = {path.name: path.read_bytes() for path in self.folder.glob("[!.]*.py")}
+        return dict(sorted((absent | present).items()))
+
+
+class Backups:
+    """The history of one folder of exercises."""
+
+    def __init__(self, exercises: Path, state: Path) -> None:
+        self.exercises = exercises
+        self.folder = state / "backups" / f"v{FORMAT}"
+
+    def undoable(self) -> list[Step]:
+        """The steps that still stand, oldest first."""
+        steps = [step for step in self._steps() if step.command != "undo"]
+        return [step for step in steps if not (step.folder / UNDONE).exists()]
+
+    def replace(self, command: str, files: Files) -> Step | None:
+        """Back these files up, then write them. If they are like this already, there is no step."""
+        self._require_known_format()
+        old = {name: self._read(name) for name in files}
+        old = {name: data for name, data in old.items() if data != files[name]}
+        if not old:
+            return None
+        step = self._back_up(command, old)
+        for name in old:
+            path, new = self.exercises / name, files[name]
+            if self._read(name) != old[name]:
+                raise CourseError(f"{path} was saved just now, so it was left alone. Try again.")
+            if new is None:
+                path.unlink()
+            else:
+                write_whole(path, new)
+        return step
+
+    def undo(self) -> tuple[Step, Step | None]:
+        """Take back the latest step. Gives it, and the step that holds what was there meanwhile."""
+        self._require_known_format()
+        if not (steps := self.undoable()):
+            raise CourseError("There is no swap or reset to undo.")
+        kept = self.replace("undo", steps[-1].replaced)
+        (steps[-1].folder / UNDONE).touch()
+        return steps[-1], kept
+
+    def _back_up(self, command: str, files: Files) -> Step:
+        draft = self.folder / f"unfinished-{uuid.uuid4().hex[:8]}"
+        draft.mkdir(parents=True)
+        for name, data in files.items():
+            write_whole(draft / (name + ABSENT if data is None else name), data or b"")
+        number = max((step.number for step in self._steps()), default=0) + 1
+        return Step(number, command, draft.rename(self.folder / f"{number:04}-{command}"))
+
+    def _steps(self) -> list[Step]:
+        names = (re.fullmatch(r"([0-9]+)-([a-z]+)", path.name) for path in self.folder.glob("*"))
+        steps = [Step(int(name[1]), name[2], self.folder / name[0]) for name in names if name]
+        return sorted(steps, key=lambda step: step.number)
+
+    def _read(self, name: str) -> bytes | None:
+        try:
+            return (self.exercises / name).read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def _require_known_format(self) -> None:
+        for other in self.folder.parent.glob("v[0-9]*"):
+            if other != self.folder:
+                raise CourseError(
+                    f"{other} holds backups from another version of kata, and this one reads "
+                    f"format {FORMAT}. Use that version, or move the folder elsewhere."
+                )

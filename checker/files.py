@@ -1,0 +1,36 @@
+"""The files under `.kata/`, written so that an interruption leaves the old file or the new one."""
+
+import contextlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+
+def write_whole(path: Path, data: bytes, durable: bool = True) -> None:
+    """Replace a file in one step. If `durable`, it reaches the disk first."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def recall(path: Path) -> dict[str, Any]:
+    """What `remember` wrote, or nothing if the file is missing or damaged."""
+    with contextlib.suppress(OSError, ValueError, RecursionError):
+        if isinstance(data := json.loads(path.read_bytes()), dict):
+            return data
+    return {}
+
+
+def remember(path: Path, data: dict[str, Any]) -> None:
+    """Store something that is only a convenience, so that failing to is no error."""
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(exist_ok=True)
+        write_whole(path, json.dumps(data).encode(), durable=False)

@@ -1,0 +1,85 @@
+"""The two ways to follow a session: on a screen with keys, or as a stream of reports."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+
+import click
+from rich.live import Live
+
+from checker import render
+from checker.desk import Desk
+from checker.show import subject_for
+from checker.watch import keyboard
+from checker.watch.screen import Screen
+from checker.watch.session import Session
+
+KEY_SECONDS = 0.03  # How often the keyboard is looked at.
+
+
+def stream(desk: Desk, workers: int, as_json: bool) -> None:
+    """Report on the whole course at the start, and after each save that no other overtakes."""
+    console, reported = render.terminal(), -1
+    with _ending_cleanly(), Session(desk, workers, focused=False) as session:
+        while True:
+            if session.saves != reported and not session.pending:
+                code, rows, reported = session.snapshot.code, session.rows, session.saves
+                if as_json:
+                    click.echo(json.dumps(desk.as_json(code, rows)))
+                else:
+                    text = render.summary(session.exercises, rows, code.folder, desk.swapped(code))
+                    console.print(text, "", crop=False)
+            session.step(timeout=0.25)
+
+
+def interact(desk: Desk, workers: int) -> None:
+    with _ending_cleanly(), Session(desk, workers, focused=True) as session:
+        screen = Screen(session)
+        while (key := _take_over_terminal(screen)) != "q":
+            if key == "s":
+                _show(session)
+            elif sys.platform != "win32":
+                os.killpg(0, signal.SIGTSTP)
+        swapped = desk.swapped(session.snapshot.code)
+        if not session.pending:
+            render.terminal().print(render.progress(session.rows, swapped))
+
+
+def _take_over_terminal(screen: Screen) -> str:
+    """Run the screen until a key needs the terminal back. Gives that key."""
+    session, console = screen.session, render.terminal()
+    live = Live(screen, console=console, screen=True, auto_refresh=False)
+    with keyboard.listening(), live:
+        while True:
+            size, saves = console.size, session.saves
+            news = session.step(KEY_SECONDS)
+            if session.saves != saves and screen.page != "details":
+                screen.turn_to("verdict")
+            for key in (keys := keyboard.pressed()):
+                if key in ("q", "suspend") or (key == "s" and subject_for(session.focus.id)):
+                    return key
+                screen.press(key)
+            if news or keys or console.size != size:
+                live.refresh()
+
+
+def _show(session: Session) -> None:
+    desk, subject = session.desk, subject_for(session.focus.id) or ""
+    impl = [] if desk.state else ["--impl", str(desk.folder)]
+    with contextlib.suppress(KeyboardInterrupt):  # Ctrl-C ends the picture, not the session.
+        subprocess.run([sys.executable, "-m", "checker", "show", subject, *impl])
+    click.pause("\nPress any key to go back.")
+
+
+@contextlib.contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Being told to end unwinds the stack as Ctrl-C does, so that the terminal is restored."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -1,0 +1,169 @@
+"""The one screen of watch mode: a heading, a body that is made to fit, progress, and the keys."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.rule import Rule
+from rich.segment import Segment, SegmentLines
+from rich.table import Table as Grid
+from rich.text import Text
+
+from checker import render
+from checker.report import Failure, Result
+from checker.show import subject_for
+from checker.watch.session import Session
+
+Page = Literal["verdict", "details", "list"]
+MARGINS = 6  # The lines above and below the body.
+
+
+class Screen:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.page: Page = "verdict"
+        self.scroll = 0
+        self.hinted: set[str] = set()  # The exercises whose latest hint stays in view.
+
+    def press(self, key: str) -> None:
+        session = self.session
+        if key in ("up", "down", "page up", "page down"):
+            lines = {"up": -1, "down": 1, "page up": -10, "page down": 10}[key]
+            if self.page == "list":
+                place = session.exercises.index(session.focus) + lines
+                session.go_to(session.exercises[max(0, min(place, len(session.exercises) - 1))])
+            else:
+                self.scroll += lines
+        elif key in ("l", "d"):
+            page: Page = "list" if key == "l" else "details"
+            self.turn_to("verdict" if page == self.page else page)
+        elif key in ("h", "n", "back"):
+            if key == "h":
+                self._hint()
+            elif key == "n":
+                session.go_on()
+            self.turn_to("verdict")
+
+    def turn_to(self, page: Page) -> None:
+        self.page, self.scroll = page, 0
+
+    def _hint(self) -> None:
+        self.session.desk.hints.one_more(self.session.focus)
+        self.hinted.add(self.session.focus.id)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        session, options = self.session, options.reset_height()
+        room = max(console.height - MARGINS, 1)
+        swapped = session.desk.swapped(session.snapshot.code)
+        for body in self._bodies(swapped):  # Each is shorter than the last.
+            lines = console.render_lines(body, options)
+            if len(lines) <= room:
+                break
+        if self.page == "list":
+            cursor = next(i for i, line in enumerate(lines) if line[0].text.startswith(">"))
+            self.scroll = cursor - room // 2
+        self.scroll = max(0, min(self.scroll, len(lines) - room))
+        shown, below = lines[self.scroll :][:room], len(lines) - room - self.scroll
+
+        yield from self._heading(swapped)
+        yield Rule(style="dim")
+        yield SegmentLines(shown + [[Segment("")]] * (room - len(shown)), new_lines=True)
+        more = f"{below} more lines: use the arrow keys" if below > 0 else ""
+        yield Rule(Text(more, "dim"), align="right", style="dim")
+        yield _one_line(render.progress(session.rows, swapped, session.pending))
+        yield _one_line(self._keys())
+
+    def _heading(self, swapped: dict[str, str]) -> Iterator[RenderableType]:
+        session, focus = self.session, self.session.focus
+        result = session.results.get(focus.id)
+        state = render.status(result) if result else Text("checking", "dim")
+        state.stylize("bold")
+        grid = Grid.grid(expand=True, padding=(0, 2))
+        grid.add_column(ratio=1)
+        grid.add_column(justify="right", no_wrap=True)
+        grid.add_row(_one_line(render.heading(focus)), state)
+        yield grid
+        path = render.short(session.desk.folder / focus.file)
+        note = f"  ({swapped[focus.id]})" if focus.id in swapped else ""
+        yield _one_line(Text.assemble(("Edit  ", "dim"), (path, "cyan"), note))
+
+    def _keys(self) -> Text:
+        keys = {"h": "hint", "n": "next", "l": "list"}
+        if subject_for(self.session.focus.id):
+            keys["s"] = "show"
+        keys["d"] = "details"
+        if self.page == "list":
+            keys = {"up/down": "choose", "enter": "open"}
+        elif self.page == "details":
+            keys = {"up/down": "scroll", "enter": "back"}
+        pairs = (keys | {"q": "quit"}).items()
+        return Text("   ").join(Text.assemble((key, "bold cyan"), f" {job}") for key, job in pairs)
+
+    def _bodies(self, swapped: dict[str, str]) -> Iterator[RenderableType]:
+        session, focus, folder = self.session, self.session.focus, self.session.desk.folder
+        if self.page == "list":
+            yield render.overview(
+                session.exercises, session.rows, swapped, session.pending, cursor=focus.id
+            )
+            return
+        result, seen = session.results.get(focus.id), session.desk.hints.seen(focus)
+        hint: list[RenderableType] = []
+        if seen and (self.page == "details" or focus.id in self.hinted):
+            hint = ["", render.hints(focus, seen, only_last=self.page == "verdict")]
+        if result is None:
+            yield Text("Checking...", "dim")
+        elif not result.failures:
+            yield Group(self._without_failure(result), *hint)
+        elif self.page == "details":
+            first, *rest = (render.failure(found, folder) for found in result.failures)
+            gap = Group("", Rule(style="dim"))
+            yield Group(first, *(Group(gap, later) for later in rest), *hint)
+        else:
+            blocked = [render.next_step(result, folder), Text()] if result.blocked_by else []
+            for found in shorter_and_shorter(result.failures[0]):
+                cut = [Text("Press d for the whole case.", "dim")] * (found != result.failures[0])
+                diagnosis = render.failure(found, folder)
+                yield Group(*blocked, diagnosis, *render.others(result), *cut, *hint)
+
+    def _without_failure(self, result: Result) -> RenderableType:
+        session = self.session
+        if result.status == "todo":
+            left = {entry.partition(" in ")[0] for entry in result.todo}
+            begun = bool(result.score) or not left & set(session.focus.functions)
+            return Group(
+                "Nothing is wrong so far." if begun else "The lesson is at the top of the file.",
+                "",
+                render.next_step(result, session.desk.folder),
+                "",
+                Text("Every save is checked at once.", "dim"),
+            )
+        done = all(row.status == "passed" for row in session.rows)
+        lines = [
+            "That is the whole course. Well done!" if done else "Press n for the next exercise."
+        ]
+        if subject := subject_for(result.id):
+            lines.append(f"Press s to see your code at work (`kata show {subject}`).")
+        if session.focus.solution.is_file():
+            lines.append(f"`kata solution {result.id}` shows the reference beside yours.")
+        return Group(Text("Every check passes.", "bold green"), "", *map(Text, lines))
+
+
+def shorter_and_shorter(found: Failure) -> Iterator[Failure]:
+    """A failure, then the same with less and less around the problem, the advice and the place."""
+    yield found
+    yield (found := replace(found, inputs=[]))
+    lines = found.printed.splitlines()
+    yield (found := replace(found, printed="\n".join(lines[:3] + ["..."] * (len(lines) > 3))))
+    if table := found.comparison:
+        rows = [table.rows[index] for index in table.marked[:3]]
+        table = replace(table, rows=rows, marked=list(range(len(rows))))
+        yield replace(found, comparison=table)
+    yield (found := replace(found, comparison=None))
+    yield (found := replace(found, printed=""))
+    yield replace(found, call="")
+
+
+def _one_line(text: Text) -> Text:
+    text.no_wrap, text.overflow = True, "crop"
+    return text

@@ -1,0 +1,153 @@
+"""Keeps a folder's verdicts fresh. Other threads only post news; `step` alone acts on it."""
+
+import contextlib
+import queue
+import threading
+from collections.abc import Iterator
+from typing import Self
+
+from checker.course import CourseError, Exercise
+from checker.desk import Desk
+from checker.report import Result
+from checker.watch.crew import Crew, Run, dismiss
+from checker.watch.saves import Snapshot, saves, snapshot
+
+
+class Session:
+    """`results` holds only verdicts on the code as it is now.
+
+    If a person is watching, one exercise has the `focus`, and it is checked before the rest.
+    """
+
+    def __init__(self, desk: Desk, workers: int, focused: bool) -> None:
+        self.desk, self.exercises = desk, desk.course.select(())
+        self.snapshot = snapshot(desk.folder)
+        self.results = desk.progress.fresh(self.snapshot.code)
+        self.saves = 0
+        self.focus = self.exercises[0]
+        self._focused = focused
+        self._ahead: list[Exercise] = []  # The focus moves on to these for as long as it passes.
+        self._news: queue.SimpleQueue[Snapshot | OSError | None] = queue.SimpleQueue()
+        self._run: Run | None = None
+        self._chores = self._prepare()
+        self._stop = threading.Event()
+        self._listener = threading.Thread(target=self._listen, args=[self.snapshot], daemon=True)
+        self._crew = Crew(workers)
+
+    def __enter__(self) -> Self:
+        self._listener.start()
+        self._seek(list(self.exercises))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._cancel()
+        dismiss(self._crew.idle)
+        self._listener.join()
+
+    @property
+    def pending(self) -> list[str]:
+        return [exercise.id for exercise in self.exercises if exercise.id not in self.results]
+
+    @property
+    def rows(self) -> list[Result]:
+        """A result for every exercise. For one that is pending, a blank."""
+        return [self.results.get(e.id, Result(e.id, "todo", 0, e.points)) for e in self.exercises]
+
+    def step(self, timeout: float) -> bool:
+        """Do a little work ahead of the next save, or wait for news. True if there was any."""
+        if not self._run and self._news.empty() and next(self._chores, False):
+            return False
+        try:
+            news = [self._news.get(timeout=timeout)]
+        except queue.Empty:
+            return False
+        while not self._news.empty():
+            news.append(self._news.get())
+        for item in news:
+            if isinstance(item, OSError):
+                raise item
+            if item:
+                self._saved(item)
+        self._advance()
+        return True
+
+    def go_to(self, exercise: Exercise) -> None:
+        self._seek([exercise])
+
+    def go_on(self) -> None:
+        """Move to the next unfinished exercise, going round to the start if need be."""
+        self._seek([*self._from_focus()[1:], self.focus])
+
+    def _from_focus(self) -> list[Exercise]:
+        start = self.exercises.index(self.focus)
+        return [*self.exercises[start:], *self.exercises[:start]]
+
+    def _seek(self, candidates: list[Exercise]) -> None:
+        self.focus, *self._ahead = candidates
+        self._advance()
+
+    def _listen(self, start: Snapshot) -> None:
+        try:
+            for saved in saves(start, self._stop):
+                self._news.put(saved)
+        except OSError as error:
+            self._news.put(error)
+
+    def _saved(self, now: Snapshot) -> None:
+        names = now.saved_since(self.snapshot)
+        touched = [exercise for exercise in self.exercises if exercise.id in names]
+        if now.code != self.snapshot.code:
+            self._cancel()
+            self.results = self.desk.progress.fresh(now.code)
+        self.snapshot, self.saves = now, self.saves + 1
+        if len(touched) == 1:
+            self.focus, self._ahead = touched[0], []
+
+    def _advance(self) -> None:
+        """Take in what the run has found and, if it is over, start the next."""
+        if run := self._run:
+            finished = run.finished  # Read first: once it is set, the results are all there.
+            self.results = run.results
+            if finished:
+                self._crew.give_back(run.workers)
+                self._end(run)
+                if run.error:
+                    raise run.error
+        while self._ahead and self.focus.id in self.results:
+            if self.results[self.focus.id].status == "passed":
+                self.focus = self._ahead.pop(0)
+            else:
+                self._ahead = []
+        stale = [exercise for exercise in self._from_focus() if exercise.id not in self.results]
+        if stale and not self._run:
+            batch = [self.focus] if self._focused and self.focus in stale else stale
+            workers, code = self._crew.take(len(batch)), self.snapshot.code
+            self._run = Run(
+                self.desk.course, code, self.results, batch, workers, lambda: self._news.put(None)
+            )
+            self._run.start()
+
+    def _cancel(self) -> None:
+        if run := self._run:
+            dismiss(run.workers)
+            self._end(run)
+
+    def _end(self, run: Run) -> None:
+        self.desk.progress.record(run.code, run.results)
+        self._run, self._chores = None, self._prepare()
+
+    def _prepare(self) -> Iterator[bool]:
+        """Start workers, draw cases and read catalogues, in pieces short enough to go unnoticed."""
+        self._crew.fill()
+        yield True
+        from checker.engine.checks import checks_of
+        from checker.engine.diagnosis import catalogue_of
+
+        for exercise in self._from_focus():
+            with contextlib.suppress(CourseError):  # A run reports it, if it comes to matter.
+                for function, checks in checks_of(exercise).items():
+                    catalogue_of(exercise, function)
+                    yield True
+                    for check in checks:
+                        yield check.cases is not None

@@ -93,6 +93,14 @@ def expect_at_least(
         raise Mismatch(law, array, bound, wrong, axes, "at least")
 
 
+def expect_answer(got: Any, want: bool, law: str) -> None:
+    """Check a result of True or False. One NumPy bool will do, but an array of them won't."""
+    if isinstance(got, np.ndarray) and got.shape == ():
+        got = got.item()
+    if expect_type(got, bool, "True or False") != want:
+        raise Mismatch(f"{law} Yours is {got}, expected {want}.")
+
+
 def expect_type(got: Any, kind: type, name: str) -> Any:
     """Check that a result is an instance of `kind`, which `name` describes: "an MDP"."""
     if got is None:

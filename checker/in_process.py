@@ -1,6 +1,5 @@
 """Runs code in this very process, with no limits: for debuggers, and for the course's own code."""
 
-import io
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -8,7 +7,7 @@ from checker.code import Code
 from checker.worker.accidents import Accident, Endless, describe
 from checker.worker.loader import Loader
 from checker.worker.subject import Outline, Subject
-from checker.worker.wire import pack, unpack
+from checker.worker.wire import copied, unpack_result
 
 T = TypeVar("T")
 
@@ -33,7 +32,9 @@ class InProcess:
         self, function: str, args: Sequence[Any], kwargs: dict[str, Any], patience: float = 0.0
     ) -> Any:
         args, kwargs = copied((tuple(args), kwargs))
-        return _unpacked(self._attempt(lambda: self.subject.call(function, tuple(args), kwargs)))
+        return unpack_result(
+            self._attempt(lambda: self.subject.call(function, tuple(args), kwargs))
+        )
 
     def _attempt(self, action: Callable[[], T]) -> T:
         try:
@@ -42,13 +43,3 @@ class InProcess:
             raise
         except (Exception, SystemExit, Endless) as error:
             raise describe(error, self.loader) from error
-
-
-def copied(value: Any) -> Any:
-    """A value as it would arrive through a worker's pipe."""
-    return _unpacked(pack(value))
-
-
-def _unpacked(message: bytes) -> Any:
-    stream = io.BytesIO(message)
-    return unpack(stream.readline(), stream)

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from checker.in_process import copied
 from checker.models import MDP, Array
 from checker.worker.accidents import Endless
+from checker.worker.wire import copied
 
 Function = Callable[..., Any]
 # What came of a call: numbers, or a word for why there are none.
@@ -61,6 +61,7 @@ class Catalogue:
     mistakes: list[Mistake] = field(default_factory=list)
     signs: list[Mistake] = field(default_factory=list)
     examples: list[Mistake] = field(default_factory=list)
+    _known: dict[tuple[Mistake, int], Outcome] = field(default_factory=dict, init=False)
 
     def mistake(self, function: Function | None = None, /, family: str = "", **grid: Any) -> Any:
         """Add a wrong version. Its name is the mistake's, and its docstring is the advice.
@@ -84,7 +85,7 @@ class Catalogue:
         """Add each of another function's mistakes, as the first argument of the decorated one."""
 
         def add(caller: Function) -> Function:
-            for mistake in other.mistakes:
+            for mistake in list(other.mistakes):
                 if mistake.name not in but:
                     version = functools.partial(caller, mistake.function)
                     self.mistakes.append(replace(mistake, function=version))
@@ -113,7 +114,8 @@ class Catalogue:
         """The numbers that a result is compared by."""
         for view in filter(None, [self.view, _whole]):
             try:
-                return np.asarray(view(result, *args), dtype=float)
+                seen = np.asarray(view(result, *args))
+                return GARBLED if seen.dtype.kind in "SU" else seen.astype(float)
             except Exception:  # A result of the wrong form can break a view in any way.
                 continue
         return GARBLED
@@ -131,20 +133,28 @@ class Catalogue:
         """Whether a mistake behaves as the learner's code did, in a way that is telling.
 
         Errors alone prove nothing. Where the mistake has no answer, as when its values grow without
-        end, any wrong answer agrees with it, provided that wrong numbers match somewhere else.
+        end, any wrong answer agrees with it, provided that wrong numbers match twice elsewhere.
         """
-        numbers_match = hangs_match = excused = False
-        for trial in [*trials[1:], trials[0]]:  # A counterexample can be slow, so it goes last.
-            outcome = self.outcome(mistake.function, trial.args, trial.kwargs)
+        matches, hangs_match, excused = 0, False, False
+        for trial, outcome in self._outcomes(mistake, trials):
             answered = not isinstance(outcome, str) and bool(np.isfinite(outcome).all())
             if same(outcome, trial.got):
-                numbers_match |= trial.wrong and not isinstance(outcome, str)
-                hangs_match |= outcome is HANGS
+                matches += trial.wrong and not isinstance(outcome, str)
+                hangs_match |= same(outcome, HANGS)
             elif trial.wrong and not answered:
                 excused = True
             else:
                 return False
-        return numbers_match or (hangs_match and not excused)
+        return matches >= 2 if excused else matches >= 1 or hangs_match
+
+    def _outcomes(self, mistake: Mistake, trials: list[Trial]) -> Iterator[tuple[Trial, Outcome]]:
+        """Lazily, with the panel's remembered. The counterexample can be slow, so it goes last."""
+        first, *panel = trials
+        for index, trial in enumerate(panel):
+            if (mistake, index) not in self._known:
+                self._known[mistake, index] = self.outcome(mistake.function, trial.args, {})
+            yield trial, self._known[mistake, index]
+        yield first, self.outcome(mistake.function, first.args, first.kwargs)
 
 
 def same(one: Outcome, other: Outcome, tol: float = 1e-7) -> bool:

@@ -1,9 +1,7 @@
 """The one way that learner code runs: in a child process, with limits, answering in plain data."""
 
 import contextlib
-import io
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -14,10 +12,11 @@ from typing import Any, Protocol, Self
 
 from checker.code import Code
 from checker.course import PACKAGE
+from checker.post_mortem import post_mortem
 from checker.watchdog import Limits, Watchdog, family
-from checker.worker.accidents import Accident, timed_out
+from checker.worker.accidents import Accident, printable
 from checker.worker.subject import Outline
-from checker.worker.wire import MARK, MAX_LINE, pack, unpack
+from checker.worker.wire import MARK, MAX_LINE, pack, unpack, unpack_result
 
 FORKS = sys.platform == "linux"
 STARTUP_SECONDS = 60.0
@@ -91,11 +90,13 @@ class Worker:
         kwargs: dict[str, Any] | None = None,
         patience: float = 0.0,
     ) -> Any:
-        """The result of a call, or an Accident. `patience` is a shorter deadline, in seconds."""
+        """The result of a call, or an Accident. `patience` is another deadline, in seconds."""
         if not self._alive:
             self._load()
-        seconds = min(self.limits.seconds, patience + 0.3) if patience else self.limits.seconds
-        return self._ask((function, tuple(args), kwargs or {}, patience), seconds)
+        # The worker keeps a short deadline itself, which spares it a restart.
+        short = patience if patience < self.limits.seconds else 0.0
+        seconds = patience + 0.3 if patience else self.limits.seconds
+        return self._ask((function, tuple(args), kwargs or {}, short), seconds)
 
     def close(self) -> None:
         """End the process and all that it started. A call in progress raises Cancelled."""
@@ -161,8 +162,7 @@ class Worker:
                             self.imports.add(name.removeprefix("exercises."))
                     case ("result", bytes(message)) if not watch.breach:
                         with contextlib.suppress(Exception):
-                            stream = io.BytesIO(message)
-                            return unpack(stream.readline(MAX_LINE), stream)
+                            return unpack_result(message)
                         break
                     case ("accident", kind, str(problem), str(module), int(line), *rest) if (
                         kind in KINDS and len(rest) == 3 and not watch.breach
@@ -206,7 +206,7 @@ class Worker:
             elif process.stdin:
                 process.stdin.close()
             time.sleep(0.05)
-        _end(process)
+        _end(process, thoroughly=True)
 
     def _kill(self) -> None:
         with self._lock:
@@ -224,34 +224,14 @@ class Worker:
         return post_mortem("".join(noise), breach, self._loaded[0], self.limits)
 
 
-def post_mortem(last_words: str, breach: str, code: Code, limits: Limits) -> Accident:
-    """Why a worker ended, placed at the innermost of the learner's lines in its last stack."""
-    frames = re.findall(r'File ".*?(\w+)\.py", line (\d+)', last_words)
-    place = next(((name, int(line)) for name, line in frames if name in code.modules), ("", 0))
-    if breach == "time":
-        return Accident("timeout", timed_out("it was still running"), *place)
-    if breach == "total":
-        state = f"its calls took over {limits.total_seconds:g} seconds in all"
-        return Accident("timeout", timed_out(state), *place)
-    if breach == "memory":
-        return Accident("crash", f"Your code used over {limits.megabytes} MB of memory.", *place)
-    if last_words.startswith("os._exit"):
-        return Accident("crash", "Your code called os._exit(), which ends the program.", *place)
-    cause = re.search(r"(?:Fatal Python error|Windows fatal exception): (.*)", last_words)
-    reason = printable(cause[1].strip(), 80) if cause else "it ended without an answer"
-    return Accident("crash", f"The Python interpreter crashed: {reason}.", *place)
-
-
-def printable(text: str, limit: int) -> str:
-    """The start of a learner's text, without the characters that a terminal would obey."""
-    return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text[:limit] if c != "\r")
-
-
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        for member in family(process.pid):
-            with contextlib.suppress(Exception):
+def _end(process: "subprocess.Popen[bytes]", thoroughly: bool = False) -> None:
+    """Kill a worker's process group. To be thorough, seek out those that have left it too."""
+    if process.returncode is not None:
+        return
+    if thoroughly or sys.platform == "win32":
+        for member in reversed(family(process.pid)):
+            with contextlib.suppress(Exception):  # It may have died meanwhile.
                 member.kill()
-    elif process.returncode is None:
+    if sys.platform != "win32":
         with contextlib.suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)

@@ -46,6 +46,10 @@ class Impl:
     _patience: float = 0.0
     _calls: list[Call] = field(default_factory=list)
 
+    def patiently(self, seconds: float) -> "Impl":
+        """The same module with a longer deadline, for a call that is meant to be large."""
+        return Impl(self._runner, self._patience or seconds, self._calls)
+
     def __getattr__(self, function: str) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
             self._calls.append(record := Call(function, args, kwargs))

@@ -10,8 +10,8 @@ from checker.engine.checks import Counterexample
 from checker.engine.diagnosis import catalogue_of, diagnose
 from checker.expect import Mismatch
 from checker.report import Failure, Kind
-from checker.runner import Runner, printable
-from checker.worker.accidents import Accident
+from checker.runner import Runner
+from checker.worker.accidents import Accident, printable
 from checker.worker.subject import Outline
 
 # These need no more calls to be named. A catalogue may know the cause of a wrong shape or a NaN.
@@ -27,7 +27,7 @@ def explain(
     catalogue = catalogue_of(exercise, failure.function)
     # A function that is missing, or that ends its process, has no behaviour to go by.
     behaves = failure.kind == "timeout" or getattr(found.error, "error", True)
-    if catalogue and behaves and failure.kind != "crash" and failure.mistake not in SELF_EVIDENT:
+    if catalogue and behaves and failure.mistake not in SELF_EVIDENT:
         with contextlib.suppress(Accident):  # The module would not load a second time.
             finding = diagnose(
                 catalogue, found, runner, lambda seed: runner.load(code, exercise.id, seed)

@@ -90,7 +90,7 @@ def _confined(trials: list[Trial]) -> Iterator[Finding]:
     ]
     wrong = []
     for trial in filter(lambda trial: trial.wrong, trials):
-        mdp = trial.args[0]
+        mdp = trial.args[0] if trial.args else None
         if not isinstance(mdp, MDP) or trial.want.shape[:1] != (mdp.n_states,):
             return
         errors = ~np.isclose(trial.got, trial.want, 1e-7, 1e-7)

@@ -66,8 +66,8 @@ def describe(error: BaseException, loader: Loader) -> Accident:
         case MemoryError():
             accident.kind, accident.problem = "crash", "MemoryError: your code ran out of memory."
         case SystemExit():
-            accident.kind = "crash"
-            accident.problem = "Your code called sys.exit(), which ends the program. Use return."
+            problem = "Your code called sys.exit(), which ends the program. Use `return`."
+            return Accident("crash", problem, module, line)
         case Endless() | KeyboardInterrupt():
             return Accident("timeout", timed_out("it was still running"), module, line)
         case ValueError() if "read-only" in str(error):
@@ -78,6 +78,11 @@ def describe(error: BaseException, loader: Loader) -> Accident:
 
 def timed_out(state: str) -> str:
     return f"Timed out: {state}, far past the time that plain loops need. Is there an endless loop?"
+
+
+def printable(text: str, limit: int) -> str:
+    """The start of a learner's text, without the characters that a terminal would obey."""
+    return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text[:limit] if c != "\r")
 
 
 def _stub_at(source: bytes, line: int) -> str:

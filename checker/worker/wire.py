@@ -4,6 +4,7 @@ Decoding builds only numbers, containers, arrays and the two models, so a reply 
 and an object that claims to equal everything arrives as a description of itself.
 """
 
+import io
 import json
 import math
 from dataclasses import dataclass, fields
@@ -40,12 +41,24 @@ def pack(value: Any) -> bytes:
     return b"".join([MARK, line, b"\n", *blobs])
 
 
-def unpack(line: bytes, stream: IO[bytes]) -> Any:
+def unpack(line: bytes, stream: IO[bytes], scalars: bool = True) -> Any:
     """The value of the message that starts with `line` and goes on in `stream`."""
     sizes, tree = json.loads(line.removeprefix(MARK))
     if min(sizes, default=0) < 0 or sum(sizes) > MAX_BYTES:
         raise ValueError("the message is too large")
-    return _decode(tree, [stream.read(size) for size in sizes])
+    return _decode(tree, [stream.read(size) for size in sizes], scalars)
+
+
+def unpack_result(message: bytes) -> Any:
+    """The value of a whole message, with NumPy's scalars as Python's, so that checks see one kind."""
+    stream = io.BytesIO(message)
+    return unpack(stream.readline(MAX_LINE), stream, scalars=False)
+
+
+def copied(value: Any) -> Any:
+    """A value as it would arrive in a worker."""
+    stream = io.BytesIO(pack(value))
+    return unpack(stream.readline(), stream)
 
 
 def _encode(value: Any, blobs: list[bytes]) -> Any:
@@ -71,8 +84,8 @@ def _encode(value: Any, blobs: list[bytes]) -> Any:
             return ["bytes", len(blobs) - 1]
         case str():
             return str(value)
-        case np.bool_():
-            return bool(value)
+        case np.generic() if value.dtype.kind in "biuf":
+            return ["scalar", _encode(np.asarray(value), blobs)]
         case Integral() if int(value).bit_length() > 1000:
             return math.inf if int(value) > 0 else -math.inf
         case Integral():
@@ -88,20 +101,25 @@ def _encode(value: Any, blobs: list[bytes]) -> Any:
     return ["foreign", f"{type(value).__name__} object"]
 
 
-def _decode(tree: Any, blobs: list[bytes]) -> Any:
+def _decode(tree: Any, blobs: list[bytes], scalars: bool) -> Any:
     match tree:
         case None | str() | int() | float():
             return tree
         case ["array", dtype, shape, index] if np.dtype(dtype).kind in "biuf":
             return np.frombuffer(blobs[index], dtype).reshape(shape).copy()
+        case ["scalar", array]:
+            scalar = _decode(array, blobs, scalars)[()]
+            return scalar if scalars else scalar.item()
         case ["dict", *pairs]:
-            return {_decode(key, blobs): _decode(value, blobs) for key, value in pairs}
+            return {
+                _decode(key, blobs, scalars): _decode(value, blobs, scalars) for key, value in pairs
+            }
         case ["bytes", index]:
             return blobs[index]
         case ["foreign", description]:
             return Foreign(str(description)[:80])
         case [name, *items] if name in CONTAINERS:
-            return CONTAINERS[name](_decode(item, blobs) for item in items)
+            return CONTAINERS[name](_decode(item, blobs, scalars) for item in items)
         case [name, *parts] if name in MODELS:
-            return MODELS[name](*(_decode(part, blobs) for part in parts))
+            return MODELS[name](*(_decode(part, blobs, scalars) for part in parts))
     raise ValueError("the message is not plain data")

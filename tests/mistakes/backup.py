@@ -155,9 +155,9 @@ def probabilities_ignored(mdp, V):
     return ended(mdp, mdp.R + mdp.gamma * (mdp.P > 0) @ V)
 
 
-@backup.mistake(pool=[np.mean, np.sum])
-def probabilities_ignored(mdp, V, pool):
-    return ended(mdp, mdp.R + mdp.gamma * pool(V))
+@backup.mistake
+def probabilities_ignored(mdp, V):
+    return ended(mdp, mdp.R + mdp.gamma * V.mean())
 
 
 @backup.mistake

@@ -7,7 +7,7 @@ from checker.mistakes import Catalogue
 
 from .backup import WORLDS, backup, some_policy, some_values
 from .e05_q_values import V_from_Q, weighted_mean
-from .stopping import EARLY, SLOW_WORLDS, in_place, settle, stopping, unfinished
+from .stopping import EARLY, LIKE_A_WRONG_LOOP, SLOW_WORLDS, in_place, settle, stopping, unfinished
 
 MISSHAPEN = ["sum-over-states", "sum-over-everything", "actions-not-summed"]
 
@@ -86,7 +86,7 @@ def value(mdp, policy, tol=1e-10):
 policy_evaluation = Catalogue(value, [(mdp, some_policy(mdp)) for mdp in SLOW_WORLDS])
 
 
-@policy_evaluation.inherit(evaluation_sweep, but=["sweep-in-place", *MISSHAPEN])
+@policy_evaluation.inherit(evaluation_sweep, but=["sweep-in-place", *MISSHAPEN, *LIKE_A_WRONG_LOOP])
 def with_a_wrong_sweep(sweep, mdp, policy, tol=1e-10):
     return settle(lambda V: sweep(mdp, policy, V), mdp, tol)
 

@@ -8,6 +8,8 @@ from checker.strategies import loops
 from .backup import WORLDS
 
 EARLY = "stops-too-early"
+# Inside a solver these wrong sweeps look just like wrong loops, whose advice covers them.
+LIKE_A_WRONG_LOOP = ["reward-omitted", "future-omitted", "added-to-old-value"]
 # Besides the usual worlds: one whose changes cancel, and one that takes 2,300 sweeps.
 SLOW_WORLDS = [*WORLDS, loops([1, -1, 0], 0.5), loops([1], 0.99)]
 
@@ -19,6 +21,10 @@ def settle(sweep, mdp, tol, change=lambda new, old: abs(new - old).max()):
         V, old = sweep(V), V
         if change(V, old) < tol:
             return V
+
+
+def at_once(sweep):
+    return sweep
 
 
 def in_place(sweep):
@@ -110,9 +116,22 @@ def relative_tolerance(sweep, mdp, tol):
 
 
 @stopping.mistake(family=EARLY)
+def stop_test_inverted(sweep, mdp, tol):
+    """Your test for stopping is the wrong way round: you stop while the values are changing, and
+    go on when they have settled."""
+    return settle(sweep, mdp, tol, lambda new, old: -1 if abs(new - old).max() > tol else tol)
+
+
+@stopping.inherit(stopping)
+def with_sweeps_in_place(loop, sweep, mdp, tol):
+    """Each mistake so far, in a solver that updates V a state at a time."""
+    return loop(in_place(sweep), mdp, tol)
+
+
+@stopping.mistake(family=EARLY)
 def stops_after_one_sweep(sweep, mdp, tol):
     """You stop after one sweep. Either the old and new values are one array, so that the change
-    reads 0, or the test for stopping is the wrong way round, or `return` is inside the loop."""
+    reads 0, or `return` is inside the loop, or no sweep builds on the one before."""
     return sweep(np.zeros(mdp.n_states))
 
 
@@ -124,19 +143,26 @@ def old_new_aliased(sweep, mdp, tol, first):
     return in_place(sweep)(V if first else sweep(V))
 
 
-@stopping.mistake(family=EARLY, cap=[10, 50, 100, 200, 500, 1000])
-def silent_sweep_cap(sweep, mdp, tol, cap):
+@stopping.mistake(family=EARLY, cap=[20, 50, 100, 200, 500, 1000], order=[at_once, in_place])
+def silent_sweep_cap(sweep, mdp, tol, cap, order):
     """You give up after a fixed number of sweeps. The closer gamma is to 1, the more it takes:
     let tol alone decide when to stop."""
     countdown = iter(range(cap - 1, -1, -1))
-    return settle(sweep, mdp, tol, lambda new, old: abs(new - old).max() * bool(next(countdown)))
+    return settle(order(sweep), mdp, tol, lambda new, old: next(countdown) and abs(new - old).max())
 
 
 @stopping.mistake
-def delta_never_reset(sweep, mdp, tol):
-    """Your loop ends only if the very first sweep changes nothing. Either the largest change is
-    carried over from sweep to sweep, or each sweep starts again from the same old values."""
-    V = sweep(np.zeros(mdp.n_states))
+def values_stay_zero(sweep, mdp, tol):
+    """Your values never leave 0. Either the loop makes no sweep, because its condition is false
+    from the start or the wrong way round, or no reward is ever added."""
+    return np.zeros(mdp.n_states)
+
+
+@stopping.mistake
+def never_stops(sweep, mdp, tol):
+    """Your loop ends only if its very first sweep changes nothing. Is the largest change reset for
+    each sweep? Does each sweep start from the last one's values, and replace them, not add to them?"""
+    largest = abs(sweep(np.zeros(mdp.n_states))).max()
     for _ in rounds(1):
-        if abs(V).max() < tol:
-            return V
+        if largest < tol:
+            return np.zeros(mdp.n_states)

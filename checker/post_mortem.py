@@ -1,0 +1,25 @@
+"""Reads the last words of a worker that died, or had to be stopped."""
+
+import re
+
+from checker.code import Code
+from checker.watchdog import Limits
+from checker.worker.accidents import Accident, printable, timed_out
+
+
+def post_mortem(last_words: str, breach: str, code: Code, limits: Limits) -> Accident:
+    """Why a worker ended, placed at the innermost of the learner's lines in its last stack."""
+    frames = re.findall(r'File ".*?(\w+)\.py", line (\d+)', last_words)
+    place = next(((name, int(line)) for name, line in frames if name in code.modules), ("", 0))
+    if breach == "time":
+        return Accident("timeout", timed_out("it was still running"), *place)
+    if breach == "total":
+        state = f"its calls took over {limits.total_seconds:g} seconds in all"
+        return Accident("timeout", timed_out(state), *place)
+    if breach == "memory":
+        return Accident("crash", f"Your code used over {limits.megabytes} MB of memory.", *place)
+    if last_words.startswith("os._exit"):
+        return Accident("crash", "Your code called os._exit(), which ends the program.", *place)
+    cause = re.search(r"(?:Fatal Python error|Windows fatal exception): (.*)", last_words)
+    reason = printable(cause[1].strip(), 80) if cause else "it ended without an answer"
+    return Accident("crash", f"The Python interpreter crashed: {reason}.", *place)

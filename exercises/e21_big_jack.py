@@ -1,15 +1,56 @@
-"""Big Jack: solve the problem without building P."""
+"""Big Jack: solve the problem without building P.
+
+With room for 200 cars and moves of up to 50, Jack has 40,401 states, and P would take over a
+terabyte. But a solver never wants P itself, only P @ V, and two small tables are enough for that.
+
+A day splits at the morning. First the move turns the evening (i, j) into the morning (m, n), for
+certain. Then each lot has its own luck, by its table from lot_transitions. The mean of V next
+evening is the sum over k and l of P1[m, k] * V[k, l] * P2[n, l], which is two matrix products for
+all mornings at once:
+
+    income[m, n] = rental_income * (expected rentals of m cars at lot 1 + of n cars at lot 2)
+    W            = income + gamma * P1 @ V @ P2.T                  the worth of each morning
+    new V[i, j]  = the largest W[m, n] - move_cost * abs(move), over the legal moves
+
+where (m, n) is after_move(jack, (i, j), move). That is one sweep of value iteration. Work out P1,
+P2 and income once, and repeat the sweep. V is within tol of V* as soon as
+
+    largest change * gamma / (1 - gamma) <= tol
+
+Take lots with room for one car, which is rented with probability 0.25 at lot 1 and 0.75 at lot 2.
+At gamma = 0, W is the income: [[0, 7.5], [2.5, 10]]. At (1, 0), the morning (0, 1) is worth
+7.5 - 2 after paying for the move, and that beats 2.5.
+
+>>> jack = CarRental(capacity=1, request_rates=(np.log(4 / 3), np.log(4)), gamma=0)
+>>> V, moves = solve_jack(jack)
+>>> print(V.round(6).tolist(), moves.tolist())
+[[0.0, 7.5], [5.5, 10.0]] [[0, 0], [1, 0]]
+
+The book's problem has the answer that your other solvers found.
+
+>>> V, moves = solve_jack(CarRental())
+>>> print(V[0, 0].round(2), moves[20, 0], moves[0, 20])
+421.41 5 -4
+
+That much passes. To go faster, treat all states at once for each move, and borrow both ideas of
+modified policy iteration: cheap sweeps that keep the moves fixed, and a stop on the span of the
+changes. A terabyte problem then takes a fraction of a second.
+"""
 
 import numpy as np
 
 from checker.models import Array, CarRental
 
-from .e10_poisson import poisson_buckets
+from .e10_poisson import expected_rentals, poisson_buckets  # noqa: F401
+from .e11_one_day import after_move, legal_moves  # noqa: F401
 from .e12_jack_transitions import lot_transitions
-
-SWEEPS = 20
 
 
 def solve_jack(jack: CarRental, tol: float = 1e-6) -> tuple[Array, Array]:
-    """The pair (V, moves)."""
+    """The pair (V, moves), both of shape (capacity + 1, capacity + 1): [cars at lot 1, at lot 2].
+
+    V is within tol of V*, or as near as rounding allows. moves[i, j] is a best legal move by that
+    V: a number of cars, not an index. You are given gamma < 1. The last check has a capacity of
+    50, where P does not fit in the 1 GB that your code may use.
+    """
     raise NotImplementedError

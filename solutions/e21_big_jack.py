@@ -1,48 +1,121 @@
-"""Big Jack: solve the problem without building P."""
+"""Big Jack: solve the problem without building P.
+
+With room for 200 cars and moves of up to 50, Jack has 40,401 states, and P would take over a
+terabyte. But a solver never wants P itself, only P @ V, and two small tables are enough for that.
+
+A day splits at the morning. First the move turns the evening (i, j) into the morning (m, n), for
+certain. Then each lot has its own luck, by its table from lot_transitions. The mean of V next
+evening is the sum over k and l of P1[m, k] * V[k, l] * P2[n, l], which is two matrix products for
+all mornings at once:
+
+    income[m, n] = rental_income * (expected rentals of m cars at lot 1 + of n cars at lot 2)
+    W            = income + gamma * P1 @ V @ P2.T                  the worth of each morning
+    new V[i, j]  = the largest W[m, n] - move_cost * abs(move), over the legal moves
+
+where (m, n) is after_move(jack, (i, j), move). That is one sweep of value iteration. Work out P1,
+P2 and income once, and repeat the sweep. V is within tol of V* as soon as
+
+    largest change * gamma / (1 - gamma) <= tol
+
+Take lots with room for one car, which is rented with probability 0.25 at lot 1 and 0.75 at lot 2.
+At gamma = 0, W is the income: [[0, 7.5], [2.5, 10]]. At (1, 0), the morning (0, 1) is worth
+7.5 - 2 after paying for the move, and that beats 2.5.
+
+>>> jack = CarRental(capacity=1, request_rates=(np.log(4 / 3), np.log(4)), gamma=0)
+>>> V, moves = solve_jack(jack)
+>>> print(V.round(6).tolist(), moves.tolist())
+[[0.0, 7.5], [5.5, 10.0]] [[0, 0], [1, 0]]
+
+The book's problem has the answer that your other solvers found.
+
+>>> V, moves = solve_jack(CarRental())
+>>> print(V[0, 0].round(2), moves[20, 0], moves[0, 20])
+421.41 5 -4
+
+That much passes. To go faster, treat all states at once for each move, and borrow both ideas of
+modified policy iteration: cheap sweeps that keep the moves fixed, and a stop on the span of the
+changes. A terabyte problem then takes a fraction of a second.
+"""
 
 import numpy as np
 
 from checker.models import Array, CarRental
 
-from .e10_poisson import poisson_buckets
+from .e10_poisson import expected_rentals, poisson_buckets  # noqa: F401
+from .e11_one_day import after_move, legal_moves  # noqa: F401
 from .e12_jack_transitions import lot_transitions
-
-SWEEPS = 20
 
 
 def solve_jack(jack: CarRental, tol: float = 1e-6) -> tuple[Array, Array]:
-    """The pair (V, moves)."""
-    if jack.gamma == 1:
-        raise ValueError("gamma must be below 1: the business never ends, so V would be infinite")
-    size, gamma = jack.capacity + 1, jack.gamma
-    P1 = np.asarray(lot_transitions(jack.request_rates[0], jack.return_rates[0], jack.capacity))
-    P2 = np.asarray(lot_transitions(jack.request_rates[1], jack.return_rates[1], jack.capacity))
-    rentals = [all_rentals(rate, jack.capacity) for rate in jack.request_rates]
+    """The pair (V, moves), both of shape (capacity + 1, capacity + 1): [cars at lot 1, at lot 2].
+
+    V is within tol of V*, or as near as rounding allows. moves[i, j] is a best legal move by that
+    V: a number of cars, not an index. You are given gamma < 1. The last check has a capacity of
+    50, where P does not fit in the 1 GB that your code may use.
+    """
+    if (gamma := jack.gamma) == 1:
+        raise ValueError("gamma must be below 1: the business never ends, so V* is not finite")
+    P1 = lot_transitions(jack.request_rates[0], jack.return_rates[0], jack.capacity)
+    P2 = lot_transitions(jack.request_rates[1], jack.return_rates[1], jack.capacity)
+    left, right = gamma * np.asarray(P1), np.transpose(P2).copy()
+    rentals = [rentals_by_stock(rate, jack.capacity) for rate in jack.request_rates]
     income = jack.rental_income * np.add.outer(*rentals)
+    i, j = np.indices(income.shape)
 
-    reach = min(jack.max_move, jack.capacity)
-    moves, cars = np.arange(-reach, reach + 1), np.arange(size)
-    m, n = cars[:, None, None] - moves, cars[:, None] + moves
-    morning = m.clip(0, jack.capacity) * size + n.clip(0, jack.capacity)
-    cost = np.where((m >= 0) & (n >= 0), jack.move_cost * abs(moves), np.inf)
-
-    V = np.zeros((size, size))
+    V, record, stride = np.zeros(income.shape), np.inf, 0
     while True:
-        Q = (income + gamma * P1 @ V @ P2.T).take(morning) - cost
-        best = Q.argmax(axis=2)
-        chosen = cars[:, None], cars, best
-        change = Q[chosen] - V
-        V = Q[chosen]
-        low, high = change.min(), change.max()
+        W = income + left @ V @ right
+        moves = best_moves(jack, W)
+        morning = np.ravel_multi_index((i - moves, j + moves), W.shape, mode="clip")
+        cost = jack.move_cost * abs(moves)
+        V, old = W.take(morning) - cost, V
+
+        # V* - V lies between low and high, times gamma / (1 - gamma). Answer with the middle.
+        low, high = (V - old).min(), (V - old).max()
         if gamma * (high - low) <= max(2 * tol * (1 - gamma), 1e-14 * abs(V).max()):
-            return V + gamma / (1 - gamma) * (low + high) / 2, moves[best]
-        to, paid = morning[chosen], cost[chosen]
-        for _ in range(SWEEPS):
-            V = (income + gamma * P1 @ V @ P2.T).take(to) - paid
-        V -= V.mean()
+            return V + gamma / (1 - gamma) * (low + high) / 2, moves
+
+        # Sweep with these moves, for longer each round as they settle, and keep a few snapshots.
+        reward, snapshots, stride = income.take(morning) - cost, [V], stride + 1
+        for _ in range(6):
+            for _ in range(stride):
+                V = reward + (left @ V @ right).take(morning)
+            snapshots.append(V)
+        if high - low < gamma * record:  # Sweeps are sure to converge: leap only while it pays.
+            V, record = leap(snapshots), high - low
+        V = V - V.mean()  # The bound restores any constant, and small numbers round less.
 
 
-def all_rentals(rate: float, capacity: int) -> Array:
-    """expected_rentals for each stock at once: the k-th car is rented if k or more people ask."""
+def rentals_by_stock(rate: float, capacity: int) -> Array:
+    """expected_rentals for every stock at once: the k-th car goes if k or more people ask."""
     at_least = np.cumsum(poisson_buckets(rate, capacity)[::-1])[::-1]
     return np.append(0.0, at_least[1:].cumsum())
+
+
+def best_moves(jack: CarRental, W: Array) -> Array:
+    """Each state's best legal move, if the morning (m, n) is worth W[m, n]."""
+    reach = min(jack.max_move, jack.capacity)
+    moves = np.arange(-reach, reach + 1)
+    # Give W a border: fewer than 0 cars is illegal, and more than capacity is just a full lot.
+    cars = np.arange(-reach, len(W) + reach)
+    bordered = W.take(cars, axis=0, mode="clip").take(cars, axis=1, mode="clip")
+    bordered[:reach] = bordered[:, :reach] = -np.inf
+    # A state's mornings lie on the rising diagonal of the square around it. Views copy nothing.
+    squares = np.lib.stride_tricks.sliding_window_view(bordered, (len(moves), len(moves)))
+    mornings = squares[:, :, ::-1].diagonal(axis1=2, axis2=3)
+    best: Array = np.subtract(mornings, jack.move_cost * abs(moves), order="C").argmax(axis=2)
+    return best - reach
+
+
+def leap(snapshots: list[Array]) -> Array:
+    """Guess where the snapshots are heading: the blend of them whose changes most nearly cancel.
+
+    This is reduced rank extrapolation. It saves most of the sweeps when gamma is close to 1.
+    """
+    rows = np.reshape(snapshots, (len(snapshots), -1))
+    changes = np.diff(rows, axis=0)
+    changes -= changes.mean(axis=1, keepdims=True)
+    overlaps = changes @ changes.T
+    ridge = 1e-14 * overlaps.trace() or 1.0  # Keeps the system solvable when changes are alike.
+    weights = np.linalg.solve(overlaps + ridge * np.eye(len(changes)), np.ones(len(changes)))
+    return np.reshape(weights @ rows[1:] / weights.sum(), snapshots[0].shape)

@@ -1,0 +1,83 @@
+"""The lab's addresses, and who may ask for them."""
+
+import mimetypes
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from flask import Flask, Response, abort, render_template, request, send_file
+from flask.json.provider import DefaultJSONProvider
+
+from checker.course import CourseError
+from checker.lab.lab import Lab
+from checker.lab.panels import PANELS
+from checker.lab.settings import SETTINGS
+from checker.lab.sources import MODES
+
+HEADERS = {
+    # Plotly writes its own styles, and paints a heatmap as a data: image.
+    "Content-Security-Policy": (
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+        "frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class ArraysAsLists(DefaultJSONProvider):
+    default = staticmethod(lambda value: np.asarray(value).tolist())
+
+
+def create_app(lab: Lab) -> Flask:
+    # Some Windows registries call .js plain text, which a browser refuses to run as a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(__name__)
+    app.json = ArraysAsLists(app)
+    app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=1_000_000)
+    app.jinja_env.globals.update(settings=SETTINGS, has_folder=lab.sources.folder is not None)
+
+    @app.before_request
+    def refuse_other_sites() -> None:
+        if request.origin not in (None, f"http://{request.host}"):
+            abort(403, "The lab answers only its own pages.")
+
+    @app.after_request
+    def confine(response: Response) -> Response:
+        response.headers.update(HEADERS)
+        return response
+
+    @app.errorhandler(CourseError)
+    def refuse(error: CourseError) -> tuple[dict[str, Any], int]:
+        return {"problem": str(error)}, 400
+
+    @app.get("/")
+    def chain() -> str:
+        return render_template("chain.html")
+
+    @app.get("/jack")
+    def jack() -> str:
+        return render_template("jack.html")
+
+    @app.get("/plotly.js")
+    def plotly() -> Response:
+        return send_file(str(files("plotly") / "package_data" / "plotly.min.js"))
+
+    modes, panels = ", ".join(MODES), ", ".join(PANELS)
+
+    @app.post(f"/api/<any({modes}):mode>/sources")
+    def sources(mode: str) -> dict[str, Any]:
+        return lab.status(mode)
+
+    @app.post(f"/api/<any({modes}):mode>/<any({panels}):panel>/<tab>/<int:ticket>")
+    def ask(mode: str, panel: str, tab: str, ticket: int) -> dict[str, Any]:
+        if not isinstance(values := request.get_json(), dict):
+            raise CourseError("The request must be a JSON object.")
+        return lab.ask(mode, panel, tab, ticket, values)
+
+    @app.post(f"/api/stop/<any({panels}):panel>/<tab>")
+    def stop(panel: str, tab: str) -> dict[str, Any]:
+        lab.stop(panel, tab)
+        return {}
+
+    return app

@@ -1,0 +1,64 @@
+// Draws with Plotly. A chart in view is drawn in the next frame; the others wait for a quiet moment.
+
+export const BLUE = "#0072b2";
+export const ORANGE = "#d55e00";
+export const INK = "#1d2433";
+
+const QUIET_MS = 400;
+const waiting = new Map();
+const inView = new Set();
+let frame, timer;
+
+const observer = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) inView[isIntersecting ? "add" : "delete"](target);
+  schedule();
+});
+
+export function plot(element, traces, { xaxis, yaxis, ...layout }, config = {}) {
+  if (!element.data && !waiting.has(element)) observer.observe(element);
+  const style = {
+    font: { family: getComputedStyle(document.body).fontFamily, size: 13, color: INK },
+    margin: { l: 58, r: 12, t: 8, b: 46 },
+    paper_bgcolor: "transparent",
+    plot_bgcolor: "transparent",
+    showlegend: false,
+    dragmode: false,
+    xaxis: axis(xaxis),
+    yaxis: axis(yaxis),
+  };
+  const options = { displayModeBar: false, responsive: true, ...config };
+  waiting.set(element, [traces, { ...style, ...layout }, options]);
+  schedule();
+}
+
+/** A dashed line across a chart, at the height that its curve should reach. */
+export function level(y) {
+  const line = { color: ORANGE, width: 2, dash: "dash" };
+  return { type: "line", xref: "paper", x0: 0, x1: 1, y0: y, y1: y, line };
+}
+
+function axis({ title, ...rest }) {
+  const style = { gridcolor: "#e9e7e1", zeroline: false, fixedrange: true, ticklabelstandoff: 3 };
+  return { ...style, title: { text: title, standoff: 8, font: { size: 13 } }, ...rest };
+}
+
+function draw(element) {
+  Plotly.react(element, ...waiting.get(element));
+  waiting.delete(element);
+}
+
+function schedule() {
+  frame ??= requestAnimationFrame(() => {
+    frame = null;
+    [...waiting.keys()].filter((element) => inView.has(element)).forEach(draw);
+  });
+  clearTimeout(timer);
+  timer = setTimeout(catchUp, QUIET_MS);
+}
+
+function catchUp() {
+  const [element] = waiting.keys();
+  if (!element) return;
+  draw(element);
+  timer = setTimeout(catchUp, 20);
+}

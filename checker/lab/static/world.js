@@ -1,0 +1,38 @@
+// Jack's world: the grid of states and the four Poisson distributions.
+
+import { formats } from "./format.js";
+import { SELECTION, StateMap, selectedIndex, selectedState } from "./map.js";
+import { Panel } from "./panel.js";
+import { BLUE, ORANGE, plot } from "./plot.js";
+import { watch } from "./settings.js";
+
+const RATES = ["requests1", "requests2", "returns1", "returns2"];
+export const RULES = [...RATES, "income", "cost", "gamma", "shuttle", "free", "limit", "fee"];
+
+let rewards = [];
+export const grid = new Panel("grid", async () => {
+  const result = await grid.ask();
+  if (!result) return;
+  map.draw((rewards = result.rewards));
+  caption();
+});
+const map = new StateMap(grid.figure("rewards"), { colorscale: "Viridis", xgap: 1, ygap: 1 }, formats.money);
+const caption = () => grid.show({ state: selectedState(), reward: rewards[selectedIndex()] });
+watch(RULES, grid.refresh);
+watch(SELECTION, caption);
+
+export const poisson = new Panel("poisson", async () => {
+  const result = await poisson.ask();
+  if (!result) return;
+  const range = [0, 1.08 * Math.max(...Object.values(result).flat())];
+  for (const [name, y] of Object.entries(result)) {
+    const x = y.map((_, count) => (count < y.length - 1 ? `${count}` : `${count}+`));
+    const marker = { color: name.startsWith("requests") ? ORANGE : BLUE };
+    const hovertemplate = "%{x} cars: %{y:.2%}<extra></extra>";
+    plot(poisson.figure(name), [{ type: "bar", x, y, marker, hovertemplate }], {
+      xaxis: { title: "Cars in a day", type: "category", tickangle: 0, dtick: 2, showgrid: false },
+      yaxis: { title: "Chance", tickformat: ".0%", range },
+    });
+  }
+});
+watch(RATES, poisson.refresh);

@@ -91,10 +91,8 @@ class Backups:
         return sorted(steps, key=lambda step: step.number)
 
     def _read(self, name: str) -> bytes | None:
-        try:
-            return (self.exercises / name).read_bytes()
-        except FileNotFoundError:
-            return None
+        path = self.exercises / name
+        return path.read_bytes() if path.exists() else None
 
     def _require_known_format(self) -> None:
         for other in self.folder.parent.glob("v[0-9]*"):

@@ -6,11 +6,11 @@ import warnings
 
 from rich import box
 from rich.console import Group, RenderableType
-from rich.rule import Rule
 from rich.syntax import Syntax
 from rich.table import Table
 
-from checker.runner import printable
+from checker.render import Line
+from checker.worker.accidents import printable
 
 WIDE = 120  # Columns. With fewer, code that would have to wrap is stacked instead.
 MAX_CHARACTERS = 20_000
@@ -24,7 +24,7 @@ def side_by_side(yours: bytes, reference: bytes, width: int) -> RenderableType:
     }
     needed = sum(max(map(len, text.split("\n"))) for text in texts.values()) + len(" | ")
     if width < min(needed, WIDE):
-        first, second = (Group(Rule(t, align="left", style="dim"), p) for t, p in panes.items())
+        first, second = (Group(Line(t), p) for t, p in panes.items())
         return Group(first, "", second)
     table = Table(*panes, box=box.MINIMAL, show_edge=False, pad_edge=False, border_style="dim")
     table.add_row(*panes.values())

@@ -3,12 +3,14 @@
 import io
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
+from typing import Literal
 
 from rich import box
 from rich.columns import Columns
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.padding import Padding
 from rich.rule import Rule
 from rich.table import Table as Grid
@@ -19,6 +21,18 @@ from checker.report import Failure, Result, Table
 
 STYLES = {"passed": "green", "failed": "red", "blocked": "yellow", "todo": "dim"}
 BAR_WIDTH = 30
+
+
+@dataclass
+class Line:
+    """A line across the screen, in characters that the console has."""
+
+    title: str = ""
+    align: Literal["left", "right"] = "left"
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        characters = "-" if options.ascii_only else "─"
+        yield Rule(Text(self.title), characters=characters, style="dim", align=self.align)
 
 
 def terminal() -> Console:
@@ -116,8 +130,9 @@ def summary(
     unfinished = [result for result in results if result.status != "passed"]
     first = next((result for result in unfinished if result.failures), None)
     if detail and first:
-        rule = Rule(Text(first.id, "bold"), align="left", style="dim")
-        parts += ["", rule, failure(first.failures[0], folder), *others(first)]
+        parts += ["", Line(first.id), failure(first.failures[0], folder)]
+        if others := ", ".join(later.function for later in first.failures[1:]):
+            parts.append(Text(f"Also failing: {others}", "dim"))
     parts += ["", progress(results, swapped)]
     if unfinished:
         step = next_step(first or unfinished[0], folder)
@@ -146,12 +161,6 @@ def failure(found: Failure, folder: Path, inputs: bool = True) -> RenderableType
     if found.source:
         parts.append(Text(f"    {found.source}"))
     return Group(*parts)
-
-
-def others(result: Result) -> list[Text]:
-    """A line that names the functions whose failures come after the first, if any do."""
-    names = ", ".join(later.function for later in result.failures[1:])
-    return [Text(f"Also failing: {names}", "dim")] if names else []
 
 
 def hints(exercise: Exercise, seen: Sequence[str], only_last: bool = False) -> RenderableType:

@@ -49,6 +49,9 @@ def hint(name: str | None, all_: bool) -> None:
     if exercise is None:
         click.echo("Every exercise passes. To read the hints of one, name it: `kata hint 4`.")
         return
+    if not exercise.hints:
+        click.echo(f"{exercise.id} has no hints.")
+        return
     seen = exercise.hints if all_ else desk.hints.one_more(exercise)
     console = render.terminal()
     console.print(render.heading(exercise), "", render.hints(exercise, seen), sep="\n")

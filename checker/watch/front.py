@@ -24,7 +24,7 @@ KEY_SECONDS = 0.03  # How often the keyboard is looked at.
 def stream(desk: Desk, workers: int, as_json: bool) -> None:
     """Report on the whole course at the start, and after each save that no other overtakes."""
     console, reported = render.terminal(), -1
-    with _ending_cleanly(), Session(desk, workers, focused=False) as session:
+    with Session(desk, workers, focused=False) as session:
         while True:
             if session.saves != reported and not session.pending:
                 code, rows, reported = session.snapshot.code, session.rows, session.saves
@@ -37,7 +37,7 @@ def stream(desk: Desk, workers: int, as_json: bool) -> None:
 
 
 def interact(desk: Desk, workers: int) -> None:
-    with _ending_cleanly(), Session(desk, workers, focused=True) as session:
+    with Session(desk, workers, focused=True) as session:
         screen = Screen(session)
         while (key := _take_over_terminal(screen)) != "q":
             if key == "s":
@@ -53,13 +53,13 @@ def _take_over_terminal(screen: Screen) -> str:
     """Run the screen until a key needs the terminal back. Gives that key."""
     session, console = screen.session, render.terminal()
     live = Live(screen, console=console, screen=True, auto_refresh=False)
-    with keyboard.listening(), live:
+    with _signals_as_keys() as signalled, keyboard.listening(), live:
         while True:
             size, saves = console.size, session.saves
             news = session.step(KEY_SECONDS)
             if session.saves != saves and screen.page != "details":
                 screen.turn_to("verdict")
-            for key in (keys := keyboard.pressed()):
+            for key in (keys := signalled or keyboard.pressed()):
                 if key in ("q", "suspend") or (key == "s" and subject_for(session.focus.id)):
                     return key
                 screen.press(key)
@@ -76,10 +76,13 @@ def _show(session: Session) -> None:
 
 
 @contextlib.contextmanager
-def _ending_cleanly() -> Iterator[None]:
-    """Being told to end unwinds the stack as Ctrl-C does, so that the terminal is restored."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _signals_as_keys() -> Iterator[list[str]]:
+    """Ctrl-C and `kill` press q. An exception could strike while the terminal is half changed."""
+    keys: list[str] = []
+    numbers = signal.SIGINT, signal.SIGTERM
+    handlers = [signal.signal(number, lambda *_: keys.append("q")) for number in numbers]
     try:
-        yield
+        yield keys
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in zip(numbers, handlers):
+            signal.signal(number, handler)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Literal
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
-from rich.rule import Rule
 from rich.segment import Segment, SegmentLines
 from rich.table import Table as Grid
 from rich.text import Text
@@ -38,26 +37,27 @@ class Screen:
         elif key in ("l", "d"):
             page: Page = "list" if key == "l" else "details"
             self.turn_to("verdict" if page == self.page else page)
-        elif key in ("h", "n", "back"):
-            if key == "h":
-                self._hint()
-            elif key == "n":
-                session.go_on()
+        elif key == "h":
+            session.desk.hints.one_more(session.focus)
+            self.hinted.add(session.focus.id)
+            result = session.results.get(session.focus.id)
+            self.turn_to("details" if result and result.status == "passed" else "verdict")
+        elif key == "n":
+            session.go_on()
+            self.turn_to("verdict")
+        elif key == "back":
             self.turn_to("verdict")
 
     def turn_to(self, page: Page) -> None:
         self.page, self.scroll = page, 0
 
-    def _hint(self) -> None:
-        self.session.desk.hints.one_more(self.session.focus)
-        self.hinted.add(self.session.focus.id)
-
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         session, options = self.session, options.reset_height()
         room = max(console.height - MARGINS, 1)
         swapped = session.desk.swapped(session.snapshot.code)
+        tries = 0
         for body in self._bodies(swapped):  # Each is shorter than the last.
-            lines = console.render_lines(body, options)
+            lines, tries = console.render_lines(body, options), tries + 1
             if len(lines) <= room:
                 break
         if self.page == "list":
@@ -67,10 +67,11 @@ class Screen:
         shown, below = lines[self.scroll :][:room], len(lines) - room - self.scroll
 
         yield from self._heading(swapped)
-        yield Rule(style="dim")
+        yield render.Line()
         yield SegmentLines(shown + [[Segment("")]] * (room - len(shown)), new_lines=True)
-        more = f"{below} more lines: use the arrow keys" if below > 0 else ""
-        yield Rule(Text(more, "dim"), align="right", style="dim")
+        more = "d shows the whole case" if tries > 1 else ""
+        more = f"{below} more below: use the arrow keys" if below > 0 else more
+        yield render.Line(more, "right")
         yield _one_line(render.progress(session.rows, swapped, session.pending))
         yield _one_line(self._keys())
 
@@ -113,40 +114,38 @@ class Screen:
             hint = ["", render.hints(focus, seen, only_last=self.page == "verdict")]
         if result is None:
             yield Text("Checking...", "dim")
+        elif result.status == "passed":
+            yield Group(*self._passed(result), *(hint if self.page == "details" else []))
         elif not result.failures:
-            yield Group(self._without_failure(result), *hint)
+            yield Group(*self._to_do(result), *hint)
         elif self.page == "details":
             first, *rest = (render.failure(found, folder) for found in result.failures)
-            gap = Group("", Rule(style="dim"))
+            gap = Group("", render.Line())
             yield Group(first, *(Group(gap, later) for later in rest), *hint)
         else:
             blocked = [render.next_step(result, folder), Text()] if result.blocked_by else []
             for found in shorter_and_shorter(result.failures[0]):
-                cut = [Text("Press d for the whole case.", "dim")] * (found != result.failures[0])
-                diagnosis = render.failure(found, folder)
-                yield Group(*blocked, diagnosis, *render.others(result), *cut, *hint)
+                yield Group(*blocked, render.failure(found, folder), *hint)
 
-    def _without_failure(self, result: Result) -> RenderableType:
-        session = self.session
-        if result.status == "todo":
-            left = {entry.partition(" in ")[0] for entry in result.todo}
-            begun = bool(result.score) or not left & set(session.focus.functions)
-            return Group(
-                "Nothing is wrong so far." if begun else "The lesson is at the top of the file.",
-                "",
-                render.next_step(result, session.desk.folder),
-                "",
-                Text("Every save is checked at once.", "dim"),
-            )
-        done = all(row.status == "passed" for row in session.rows)
-        lines = [
-            "That is the whole course. Well done!" if done else "Press n for the next exercise."
-        ]
+    def _to_do(self, result: Result) -> Iterator[Text]:
+        focus = self.session.focus
+        if result.score:
+            yield Text("What you have written passes.\n", "green")
+        elif result.todo[0].endswith(f" in {focus.file}"):
+            yield Text("Open the file in your editor, and read the lesson at the top.")
+            yield Text("Whenever you save it, the verdict appears here.\n")
+        yield render.next_step(result, self.session.desk.folder)
+
+    def _passed(self, result: Result) -> Iterator[Text]:
+        yield Text("Every check passes.\n", "bold green")
+        if all(row.status == "passed" for row in self.session.rows):
+            yield Text("That is the whole course. Well done!")
+        else:
+            yield Text("Press n for the next exercise.")
         if subject := subject_for(result.id):
-            lines.append(f"Press s to see your code at work (`kata show {subject}`).")
-        if session.focus.solution.is_file():
-            lines.append(f"`kata solution {result.id}` shows the reference beside yours.")
-        return Group(Text("Every check passes.", "bold green"), "", *map(Text, lines))
+            yield Text(f"Press s to see your code at work (`kata show {subject}`).")
+        if self.session.focus.solution.is_file():
+            yield Text(f"`kata solution {result.id}` shows the reference beside yours.")
 
 
 def shorter_and_shorter(found: Failure) -> Iterator[Failure]:

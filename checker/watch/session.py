@@ -141,13 +141,12 @@ class Session:
         """Start workers, draw cases and read catalogues, in pieces short enough to go unnoticed."""
         self._crew.fill()
         yield True
-        from checker.engine.checks import checks_of
-        from checker.engine.diagnosis import catalogue_of
+        from checker.engine import checks, diagnosis
 
         for exercise in self._from_focus():
             with contextlib.suppress(CourseError):  # A run reports it, if it comes to matter.
-                for function, checks in checks_of(exercise).items():
-                    catalogue_of(exercise, function)
+                for function, its_checks in checks.checks_of(exercise).items():
+                    diagnosis.catalogue_of(exercise, function)
                     yield True
-                    for check in checks:
+                    for check in its_checks:
                         yield check.cases is not None

@@ -64,9 +64,9 @@ def gambler_mdp(goal: int = 100, heads: float = 0.4) -> MDP:
 
 
 def winning_chances(mdp: MDP) -> Array:
-    """V* of a gambler's MDP, shape (S,), to within 1e-8. It is 0 at both terminal states.
+    """V* of a gambler's MDP, shape (S,), to within 1e-6. It is 0 at both terminal states.
 
-    With a kind coin the values creep up slowly, so wait for a change far below 1e-8.
+    With a kind coin the values creep up slowly, so wait for a change far below 1e-6.
     """
     V = np.zeros(mdp.n_states)
     while True:
@@ -78,8 +78,9 @@ def winning_chances(mdp: MDP) -> Array:
 def best_stakes(mdp: MDP, V: Array) -> Array:
     """A policy for a gambler's MDP that is optimal and ends: shape (S, A), like any policy.
 
-    V is V*, give or take rounding, so stakes that tie may not be exactly equal. Any choice or
-    mixture of the best stakes will do, if it ends. Terminal states stake 0.
+    V is V*, give or take rounding, so stakes that tie may not be exactly equal: values within 1e-8
+    may count as tied. Any choice or mixture of the best will do, if it ends. Terminal states have
+    only one legal stake, 0.
     """
     Q = np.where(mdp.legal, compute_Q(mdp, V), -np.inf)
     Q[~mdp.terminal, 0] = -np.inf

@@ -1,0 +1,83 @@
+"""What a grid, a proper policy and an undiscounted solver must satisfy."""
+
+import numpy as np
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from checker.expect import expect, expect_mdp, expect_optimal, expect_policy, expect_type, pair
+from checker.models import MDP
+from checker.oracle.episodes import DIRECTIONS, gridworld, least_cost
+from checker.strategies.episodes import mazes, shortcuts, trail
+
+sides = st.integers(1, 5)
+
+
+def test_gridworld_mdp_on_two_rows_of_three(impl):
+    mdp = expect_type(impl.gridworld_mdp(2, 3, 0.0), MDP, "an MDP")
+    law = "A grid has a state for each cell, and four actions."
+    expect(mdp.R.shape, (6, 4), law, axes=[("states", "actions")])
+    #  end  1   2
+    #   3   4  end
+    lands = [[1, 2, 4, 0], [2, 2, 5, 1], [0, 4, 3, 3], [1, 5, 4, 3]]
+    law = "With 2 rows of 3 and no slip, each action leads to one state: 0 1 2 are above 3 4 5."
+    axes = [[f"from state {s}" for s in range(1, 5)], DIRECTIONS]
+    expect(mdp.P[1:5] @ np.arange(6), lands, law, axes=axes)
+
+
+@given(rows=sides, columns=sides, slip=st.sampled_from([0.0, 0.2, 0.5, 0.75, 1.0]))
+@example(rows=2, columns=3, slip=0.0)
+@example(rows=3, columns=2, slip=0.0)
+@example(rows=3, columns=3, slip=0.2)
+@example(rows=1, columns=3, slip=1.0)
+@example(rows=4, columns=1, slip=0.125)
+@example(rows=4, columns=4, slip=0.0)
+@example(rows=6, columns=11, slip=0.01)
+def test_gridworld_mdp_has_any_shape_and_slips_sideways(impl, rows, columns, slip):
+    want = gridworld(rows, columns, slip)
+    expect_mdp(impl.gridworld_mdp(rows, columns, slip), want, where=~want.terminal)
+
+
+def expect_proper(got, mdp):
+    policy = expect_policy(mdp, got)
+    everywhere = np.ones(mdp.n_states)
+    expect(policy.max(axis=1), everywhere, "The largest entry in each row must be 1.")
+    law = "Your policy must end (1) from every state, but from some it never does (0)."
+    expect(mdp.ends(policy.round()), everywhere, law)
+
+
+def test_proper_policy_on_a_trail(impl):
+    expect_proper(impl.proper_policy(trail([0, 1])), trail([0, 1]))
+
+
+@given(mdp=mazes)
+@example(mdp=trail([0, 1, 2]))
+@example(mdp=trail([2, 1, 0]))
+@example(mdp=trail([2, 0, 3, 1]))  # No single pass over the states finds this way.
+@example(mdp=trail([0, 1, 2], chance=1e-6))  # The likeliest outcome leads nowhere.
+@example(mdp=gridworld(3, 3))
+@example(mdp=gridworld(2, 4, slip=0.2))
+@example(mdp=trail(range(24)))
+def test_proper_policy_is_deterministic_and_ends(impl, mdp):
+    expect_proper(impl.proper_policy(mdp), mdp)
+
+
+def expect_solved(got, mdp, V_star):
+    V, policy = pair(got, "(V, policy)")
+    expect(V, V_star, "V must be V*: minus the least cost of getting out.", tol=1e-6)
+    expect_optimal(mdp, policy, V_star)
+
+
+def test_proper_policy_iteration_heads_for_the_nearer_corner(impl):
+    mdp = gridworld(2, 4)
+    steps = np.array([0, 1, 2, 1, 1, 2, 1, 0])
+    expect_solved(impl.proper_policy_iteration(mdp), mdp, -steps)
+
+
+@given(mdp=mazes)
+@example(mdp=trail([0, 1, 2]))  # No constant policy ends, and nor does the cheapest step.
+@example(mdp=trail([1, 0], chance=0.05))  # The values take hundreds of sweeps.
+@example(mdp=gridworld(2, 3, slip=0.5))
+@example(mdp=shortcuts(3, gain=1e-5))
+@example(mdp=shortcuts(12, gain=0.5))
+def test_proper_policy_iteration_finds_the_cheapest_way_out(impl, mdp):
+    expect_solved(impl.proper_policy_iteration(mdp), mdp, least_cost(mdp))

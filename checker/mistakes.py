@@ -1,6 +1,6 @@
 """A catalogue of one function's known mistakes, matched by behaviour and never by source text.
 
-The catalogues themselves are in `tests/mistakes/`; docs/adding-an-exercise.md shows how to write one.
+The catalogues themselves are in `tests/mistakes/`; docs/adding-an-exercise.md shows one.
 """
 
 import functools

@@ -10,9 +10,9 @@ import pytest
 
 from checker import render
 from checker.code import Code
-from checker.course import Course, Exercise
+from checker.course import Exercise
 from checker.engine import Judge
-from checker.engine.checks import Check, function_of
+from checker.engine.checks import Check, Counterexample, function_of
 from checker.engine.failures import describe, explain, failed_import
 from checker.in_process import InProcess
 from checker.report import Failure
@@ -62,13 +62,13 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 class Loaded:
     """One folder's module, loaded for the checks of one file."""
 
-    course: Course
+    judge: Judge
     exercise: Exercise
-    code: Code
     runner: Runner
     may_skip: bool
 
     def __post_init__(self) -> None:
+        self.code = self.judge.code
         self.failed: set[str] = set()
         self.outlines: dict[str, Outline] | Accident
         try:
@@ -88,11 +88,20 @@ class Loaded:
             if found.kind == "todo" or isinstance(self.runner, InProcess):
                 self.stop(found.error, describe(self.exercise, self.code, found, outline))
             self.failed.add(function)
-            self.stop(found.error, explain(self.exercise, self.code, self.runner, found, outline))
+            self.stop(found.error, self.explain(found, outline))
+
+    def explain(self, found: Counterexample, outline: Outline) -> Failure:
+        """As `kata check` would, which may blame a function that this one calls."""
+        failures = []
+        if outline.calls[1:] and found.kind != "timeout":
+            failures = self.judge.check(self.judge.course[self.exercise.id], self.runner).failures
+            self.runner.load(self.code, self.exercise.id)
+        same = (failure for failure in failures if failure.check == found.check.name)
+        return next(same, None) or explain(self.exercise, self.code, self.runner, found, outline)
 
     def stop(self, error: Exception, failure: Failure) -> NoReturn:
         if isinstance(error, Accident):
-            if unwritten := Judge(self.course, self.code).unwritten(error):
+            if unwritten := self.judge.unwritten(error):
                 (pytest.skip if self.may_skip else pytest.fail)(f"not started: {unwritten}")
             if isinstance(self.runner, InProcess) and error.__cause__:
                 raise error.__cause__ from None  # With its own traceback, for --pdb.
@@ -111,14 +120,16 @@ def impl(request: pytest.FixtureRequest, kata_runner: Runner) -> Loaded:
     """The module under test."""
     workspace = Workspace.find(request.config.rootpath)
     course = workspace.course
-    exercise = course[request.path.stem.removeprefix("test_")]
+    if (name := request.path.stem.removeprefix("test_")) not in course:
+        pytest.skip(f"{name} is not in this workspace's course")
+    exercise = course[name]
     exercise = replace(exercise, examples=request.config.getoption("examples") or exercise.examples)
     reference = Code.reference(course.exercises)
     folders = {"exercises": workspace.exercises, "solutions": reference.folder}
     folder = folders.get(request.param, Path(request.param))
     is_reference = folder.resolve() == reference.folder.resolve()
     code = reference if is_reference else Code.read(folder)
-    return Loaded(course, exercise, code, kata_runner, may_skip=not is_reference)
+    return Loaded(Judge(course, code), exercise, kata_runner, may_skip=not is_reference)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -50,6 +50,7 @@ class Result:
     score: float
     max_score: float
     failures: list[Failure] = field(default_factory=list)
+    passed: list[str] = field(default_factory=list)  # The functions that pass all their checks.
     todo: list[str] = field(default_factory=list)  # The stubs or files still to be written.
     imports: list[str] = field(default_factory=list)  # The folder's other modules that it loaded.
     blocked_by: list[str] = field(default_factory=list)

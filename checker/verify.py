@@ -64,14 +64,14 @@ def _whole_modules(
         if result.status != "passed":
             reason = result.failures[0].message if result.failures else "it is not finished"
             yield f"{path.parent.name}/{path.name} does not pass: {reason}"
-    if len(exercise.variants) < MIN_VARIANTS:
+    if len(exercise.variants) < MIN_VARIANTS and not exercise.is_own:
         yield f"tests/variants/{exercise.id} needs {MIN_VARIANTS} right versions"
 
     text = stub(exercise)
     result = Judge(course, reference.replacing({exercise.id: text.encode()})).check(
         exercise, worker
     )
-    if result.status != "todo" or result.score:
+    if (result.status != "todo" or result.passed) and not exercise.given:
         yield f"the stub should be to do, but is {result.status} and scores {result.score:g}"
     handed_out = exercise.home / "exercises" / exercise.file
     if handed_out.is_file() and handed_out.read_text(encoding="utf-8-sig") != text:

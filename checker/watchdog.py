@@ -14,7 +14,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 TICK = 0.1
-LAST_RESORT = 300.0  # Seconds by the clock, for a worker that neither computes nor sleeps.
+STOPPED = 0.2  # How much of the time counts while a signal holds a worker, as throttling does.
+LAST_RESORT = 300.0  # Seconds by the clock, whatever the worker is doing.
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,12 @@ class Watchdog:
             watch = self.watch
             if watch is None or time.monotonic() - watch.started < TICK:
                 continue  # Nearly every call is over before it is worth a look.
-            processor, megabytes, asleep = _measure(self.pid)
+            processor, megabytes, states = _measure(self.pid)
             step = max(processor - used, 0.0) if watch is previous else TICK
-            if asleep or (sys.platform == "win32" and step == 0):
+            if states <= {"sleeping", "zombie"} or (sys.platform == "win32" and step == 0):
                 step = max(step, TICK)
+            elif states & {"stopped", "tracing-stop"}:
+                step = max(step, TICK * STOPPED)
             elif watch.spent > TICK * 5:
                 step /= _slowness()
             previous, used = watch, processor
@@ -86,17 +89,17 @@ def family(pid: int) -> list[Any]:
         return []
 
 
-def _measure(pid: int) -> tuple[float, float, bool]:
-    """A family's processor seconds, the megabytes under its head, and whether all are asleep."""
+def _measure(pid: int) -> tuple[float, float, set[str]]:
+    """A family's processor seconds, the megabytes under its head, and the states they are in."""
     import psutil
 
-    seconds, sizes, asleep = 0.0, [0], True
+    seconds, sizes, states = 0.0, [0], set()
     for process in family(pid):
         with contextlib.suppress(psutil.Error), process.oneshot():
             seconds += sum(process.cpu_times()[:4])
             sizes.append(process.memory_info().rss)
-            asleep &= process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE)
-    return seconds, sum(sizes[2:] or sizes) / 2**20, asleep
+            states.add(process.status())
+    return seconds, sum(sizes[2:] or sizes) / 2**20, states
 
 
 @functools.cache

@@ -29,7 +29,7 @@ The next exercises all use this chain. Entering s2 pays 1 and ends the episode.
  [1. 1.]]
 
 The last row says that s2 pays for looping on itself. That reward is never collected, since the
-episode is over by then. Copy the table as it stands: it is `terminal` that tells algorithms to stop.
+episode is over by then. Copy the table as it stands: `terminal` tells algorithms where to stop.
 """
 
 from collections.abc import Hashable, Mapping, Sequence, Set

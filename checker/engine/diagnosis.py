@@ -82,12 +82,13 @@ def _unsteady(catalogue: Catalogue, first: Trial, afresh: Callable[[int], Trial]
         return (
             "depends-on-earlier-calls",
             "This call is right when it is the first, and wrong after others. Something is kept "
-            "between calls: look for a global, a default argument, or a cache whose key is too short.",
+            "between calls: look for a global, a default argument, or a cache with one key for "
+            "different arguments.",
         )
     if catalogue.ties:
         return None
     return (
         "sampled-not-expected",
         "The same call gives a different answer each time. Nothing here is random: weight every "
-        "outcome by its probability, and don't draw samples or read an array that was never filled.",
+        "outcome by its probability. Don't draw samples, or read an array that was never filled.",
     )

@@ -89,20 +89,19 @@ class Judge:
     ) -> set[str]:
         """Fill in the result. Gives the modules that were imported along the way."""
         found: dict[str, Counterexample] = {}
-        passed = 0
         for function, checks in checks_of(exercise).items():
             calls = outlines.get(function, Outline()).calls
             patience = SECOND_HANG if self._hung.intersection(calls[1:]) else 0.0
             first = next(filter(None, (check.run(runner, patience) for check in checks)), None)
             if first is None:
-                passed += 1
+                result.passed.append(function)
             elif isinstance(first.error, Accident) and (stub := self.unwritten(first.error)):
                 result.todo += [stub] * (stub not in result.todo)
             else:
                 found[function] = first
                 if first.kind == "timeout":
                     self._hung.add(f"{exercise.id}.{function}")
-        result.score = round(exercise.points * passed / len(exercise.functions), 6)
+        result.score = round(exercise.points * len(result.passed) / len(exercise.functions), 6)
         imports = set(runner.imports)
 
         # Explaining comes after all the checks, so that its calls can't affect a verdict.

@@ -1,6 +1,7 @@
 """The shape of an error, for mistakes that no catalogue knows. A pattern must fit every trial."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -9,13 +10,19 @@ from checker.models import MDP, Array
 
 Finding = tuple[str, str]  # A name and its advice.
 
-# Ways to rearrange the right answer, most telling first.
-REARRANGED: list[tuple[str, Callable[[Array], Array], str]] = [
+# Ways to spoil the right answer, most telling first.
+SPOILED: list[tuple[str, Callable[[Array], Array], str]] = [
     ("sign-flipped", np.negative, "has the opposite sign. Check the order of a subtraction"),
     ("transposed", np.transpose, "is transposed: its rows and columns have changed places"),
-    ("reversed", lambda want: want[::-1], "is in reverse order"),
+    ("reversed", lambda want: np.flip(want, 0 if want.ndim else ()), "is in reverse order"),
     ("sign-lost", np.abs, "has lost its minus signs"),
     ("clipped-at-zero", lambda want: want.clip(0), "is 0 wherever it should be negative"),
+]
+# Pairs of indices that pick an array's later and earlier entries: by row, by column, and by both.
+NEIGHBOURS: list[tuple[Any, Any]] = [
+    (np.s_[1:], np.s_[:-1]),
+    (np.s_[..., 1:], np.s_[..., :-1]),
+    (np.s_[1:, 1:], np.s_[:-1, :-1]),
 ]
 
 
@@ -23,12 +30,9 @@ def describe(catalogue: Catalogue, trials: list[Trial]) -> Finding | None:
     pairs = [(t.got, t.want) for t in trials if not isinstance(t.got, str)]
     if len(pairs) < len(trials) or not all(np.isfinite(got).all() for got, _ in pairs):
         return None
-    if sum(trial.wrong for trial in trials) >= 2:
-        for name, change, symptom in REARRANGED:
-            if all(want.ndim or name.startswith(("sign", "clip")) for _, want in pairs) and all(
-                same(got, change(want)) for got, want in pairs
-            ):
-                return name, f"Your answer would be right, but it {symptom}."
+    for name, spoil, symptom in SPOILED if sum(t.wrong for t in trials) >= 2 else []:
+        if all(same(got, np.asarray(spoil(want))) for got, want in pairs):
+            return name, f"Your answer would be right, but it {symptom}."
     if any(got.shape != want.shape for got, want in pairs):
         return None
     got, want = (np.concatenate([part.ravel() for part in side]) for side in zip(*pairs))
@@ -64,25 +68,23 @@ def _arithmetic(got: Array, want: Array) -> Iterator[Finding]:
 
 def _shifted(pairs: list[tuple[Array, Array]]) -> Iterator[Finding]:
     """Each entry holds its neighbour's answer, along one axis or along all."""
-    late, early, every = slice(1, None), slice(None, -1), slice(None)
-    for one, other in ((late, early), (early, late)):
-        for cut in (lambda s: (s,), lambda s: (..., s), lambda s: (s, s), lambda s: (every, s)):
-            try:
-                parts = [(got[cut(one)], want[cut(other)]) for got, want in pairs]  # type: ignore[no-untyped-call]
-            except IndexError:
-                continue
-            telling = sum(len(np.unique(got)) > 1 for got, _ in parts) >= 2
-            if telling and all(same(*part) for part in parts):
-                yield (
-                    "shifted-by-one",
-                    "Your numbers are right, but each is one place from where it belongs. "
-                    "Check where your indices and ranges start.",
-                )
+    for one, other in [*NEIGHBOURS, *(both[::-1] for both in NEIGHBOURS)]:
+        try:
+            parts = [(got[one], want[other]) for got, want in pairs]
+        except IndexError:  # The result has too few axes.
+            continue
+        telling = sum(len(np.unique(got)) > 1 for got, _ in parts) >= 2
+        if telling and all(same(*part) for part in parts):
+            yield (
+                "shifted-by-one",
+                "Your numbers are right, but each is one place from where it belongs. "
+                "Check where your indices and ranges start.",
+            )
 
 
 def _confined(trials: list[Trial]) -> Iterator[Finding]:
     """All the wrong entries belong to one sort of state."""
-    places: list[tuple[str, str, Callable[[MDP], Array]]] = [
+    places: list[tuple[str, str, Callable[[MDP], Any]]] = [
         ("wrong-at-terminal", "in terminal states", lambda mdp: mdp.terminal),
         ("wrong-at-illegal", "in states with an illegal action", lambda mdp: ~mdp.legal.all(1)),
         ("first-state-wrong", "in the first state", lambda mdp: np.arange(mdp.n_states) == 0),

@@ -64,7 +64,7 @@ def compare(mismatch: Mismatch, default_axes: Sequence[Axis]) -> tuple[Table | N
     return table, f"Look at {place}: {sides}." if place else f"{sides.capitalize()}."
 
 
-def number(value: float, digits: int = 6) -> str:
+def number(value: Any, digits: int = 6) -> str:
     return f"{value + 0.0:.{digits}g}"
 
 

@@ -44,7 +44,7 @@ class Printer(io.RawIOBase):
 
 
 class Keyboard(io.TextIOBase):
-    def read(self, *_: object) -> NoReturn:  # type: ignore[override]
+    def read(self, *_: object) -> NoReturn:
         raise KeyboardRead
 
     readline = read
@@ -59,7 +59,7 @@ def serve(load: list[Any], requests: Iterator[Any], replies: IO[bytes]) -> None:
         replies.flush()
 
     printer = Printer(send)
-    sys.stdout = sys.stderr = io.TextIOWrapper(printer, "utf-8", "replace", write_through=True)  # type: ignore[type-var]
+    sys.stdout = sys.stderr = io.TextIOWrapper(printer, "utf-8", "replace", write_through=True)
     sys.stdin = Keyboard()
     sys.breakpointhook = _no_debugger
     vars(builtins).update(exit=sys.exit, quit=sys.exit)

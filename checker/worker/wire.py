@@ -50,7 +50,7 @@ def unpack(line: bytes, stream: IO[bytes], scalars: bool = True) -> Any:
 
 
 def unpack_result(message: bytes) -> Any:
-    """The value of a whole message, with NumPy's scalars as Python's, so that checks see one kind."""
+    """A whole message's value, with NumPy's scalars as Python's, so that checks see one kind."""
     stream = io.BytesIO(message)
     return unpack(stream.readline(MAX_LINE), stream, scalars=False)
 

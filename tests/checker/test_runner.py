@@ -88,7 +88,7 @@ def test_each_load_is_a_fresh_process(monkeypatch, forks):
 
 @posix
 def test_waiting_for_the_processor_does_not_count():
-    with Worker(Limits(seconds=0.6)) as worker:
+    with Worker(Limits(seconds=1)) as worker:
         worker.load(CODE, "toy")
         busy = family(worker._process.pid)[-1]
         busy.suspend()

@@ -172,7 +172,7 @@ def choices_counted_among_legal(mdp, choices):
 
 @deterministic_policy.mistake(row=[0, -1])
 def policy_write_outside_loop(mdp, choices, row):
-    """Only one state gets its choice. Check what is inside the loop over states, and what is not."""
+    """Only one state gets its choice. Check what is inside the loop over states."""
     policy = np.zeros(mdp.legal.shape)
     policy[row, choices[row]] = 1
     return policy

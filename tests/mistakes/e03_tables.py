@@ -152,7 +152,7 @@ def missing_pair_made_legal(*tables):
 
 @mistake(which=[(True, True), (True, False), (False, True)])
 def labels_sorted(states, actions, *rest, which):
-    """Your states or actions are in sorted order. A label's index is its place in the given list."""
+    """Your states or actions are in sorted order. An index is a place in the given list."""
     states, actions = (sorted(x) if sort else x for x, sort in zip((states, actions), which))
     return build(states, actions, *rest)
 

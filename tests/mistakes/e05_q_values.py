@@ -80,7 +80,7 @@ def mean_over_actions_twice(Q, policy):
 
 @V_from_Q.mistake
 def sum_over_states(Q, policy):
-    """You add up each column, over the states. A state's value adds up its row, over the actions."""
+    """You add up each column, over the states. A state's value adds up its own row."""
     return (policy * Q).sum(axis=0)
 
 

@@ -148,7 +148,7 @@ def states_pooled(A, policy, tol=1e-8, pool=None):
 
 @mistake
 def sum_over_states(A, policy, tol=1e-8):
-    """You add up each column, over the states. A state's mean adds up its row, over the actions."""
+    """You add up each column, over the states. A state's mean adds up its own row."""
     return bool((abs((policy * A).sum(axis=0)) <= tol).all())
 
 
@@ -197,7 +197,7 @@ def answer_inverted(A, policy, tol=1e-8):
 
 @mistake
 def answer_for_each_state(A, policy, tol=1e-8):
-    """You give an answer for each state. One True or False is wanted, for all of them together."""
+    """You give an answer for each state. One True or False is wanted, for them all."""
     return abs(weighted_mean(A, policy)) <= tol
 
 

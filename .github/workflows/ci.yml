@@ -1,0 +1,33 @@
+name: CI
+on: [push, pull_request]
+permissions:
+  contents: read
+
+jobs:
+  references:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+        python: ["3.11", "3.13"]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python kata.py test
+      - run: python kata.py test --impl solutions --examples 300
+      - run: python kata.py verify
+
+  # Also the linters, the browser and the sandbox, which needs the right to make namespaces.
+  everything:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    container:
+      image: python:3.11-bookworm
+      options: --privileged --init
+    steps:
+      - uses: actions/checkout@v5
+      - run: bash .ci/run

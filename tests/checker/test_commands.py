@@ -1,0 +1,118 @@
+"""`kata check` and pytest, as learners and programs call them."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from checker.cli import main
+from checker.course import HOME, built_in
+
+COURSE = built_in()
+NO_GAMMA = (
+    "def discounted_return(rewards, gamma):\n    print('a secret')\n    return sum(rewards)\n"
+)
+
+
+def kata(*args):
+    return CliRunner().invoke(main, [str(arg) for arg in args], catch_exceptions=False)
+
+
+def run_pytest(*args):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *map(str, args)]
+    return subprocess.run(
+        command, cwd=HOME, input="p gamma\ncontinue\n" * 5, capture_output=True, errors="replace"
+    )
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    root = tmp_path / "my katas é"
+    assert kata("init", root).exit_code == 0
+    monkeypatch.chdir(root)
+    return root
+
+
+def test_a_new_workspace_has_everything_to_do(workspace):
+    done = kata("check", "--json")
+    report = json.loads(done.stdout)
+    assert (done.exit_code, report["score"], report["max_score"]) == (1, 0, 21)
+    assert [(e["status"], e["failures"]) for e in report["exercises"]] == [("todo", [])] * 21
+    assert "write discounted_return in exercises" in kata("check", "1").stdout
+
+
+def test_a_failure_is_told_in_order_and_prints_stay_out_of_json(workspace):
+    (workspace / "exercises" / "e01_returns.py").write_text(NO_GAMMA, encoding="utf-8")
+    screen = kata("check", "returns").stdout.partition("Called")[2]
+    order = [
+        "discounted_return(rewards=[",
+        "a secret",
+        "yours",
+        "expected",
+        "gamma-omitted",
+        ".py:1",
+    ]
+    assert sorted(order, key=screen.index) == order
+    output = kata("check", "e01", "--json").stdout
+    (failure,) = json.loads(output)["exercises"][0]["failures"]
+    assert (failure["kind"], failure["mistake"]) == ("wrong", "gamma-omitted")
+    assert "a secret" not in output
+
+
+def test_any_folder_can_stand_in(workspace):
+    shutil.copytree(HOME / "solutions", workspace / "some folder")
+    assert kata("check", "1", "5", "--impl", "some folder").exit_code == 0
+    assert kata("check", "1", "--solutions").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "args", [["99"], ["jack"], ["--impl", "nowhere"], ["--impl", ".", "--solutions"], ["--what"]]
+)
+def test_a_wrong_call_exits_with_2(workspace, args):
+    done = kata("check", "--json", *args)
+    assert (done.exit_code, done.stdout) == (2, "")
+
+
+@pytest.mark.parametrize("name", ["4", "04", "e04", "evaluation", "exercises/e04_evaluation.py"])
+def test_an_exercise_goes_by_several_names(name):
+    assert COURSE.find(name).id == "e04_evaluation"
+
+
+def test_pytest_skips_a_stub_and_fails_a_wrong_attempt(workspace):
+    checks, folder = "tests/katas/test_e01_returns.py", workspace / "exercises"
+    done = run_pytest(checks, "--impl", folder, "-rs")
+    assert done.returncode == 0 and "not started" in done.stdout and "passed" not in done.stdout
+    (folder / "e01_returns.py").write_text(NO_GAMMA, encoding="utf-8")
+    done = run_pytest(checks, "--impl", folder)
+    assert done.returncode == 1 and "gamma-omitted" in done.stdout
+    assert "Traceback" not in done.stdout and "checks.py" not in done.stdout
+
+
+def test_pytest_stops_at_a_breakpoint_in_process(tmp_path):
+    source = NO_GAMMA.replace("print('a secret')", "breakpoint()")
+    (tmp_path / "e01_returns.py").write_text(source, encoding="utf-8")
+    check = "tests/katas/test_e01_returns.py::test_discounted_return_by_hand"
+    assert "(Pdb) 0.5" in run_pytest(check, "--impl", tmp_path, "--in-process").stdout
+
+
+@pytest.mark.dev
+def test_a_built_wheel_works_outside_the_checkout(tmp_path):
+    pip = [sys.executable, "-m", "uv", "pip", "install", "-q", "--no-deps"]
+    subprocess.run([*pip, "--target", tmp_path / "site", HOME], check=True)
+    names = {path.name.partition("-")[0] for path in (tmp_path / "site").glob("[!.]*")}
+    assert names == {"bellman_katas", "bin", "checker"}
+
+    def installed(*args, cwd):
+        boot = (
+            "import sys; sys.path.insert(0, sys.argv.pop(1)); from checker.cli import main; main()"
+        )
+        command = [sys.executable, "-c", boot, tmp_path / "site", *args]
+        return subprocess.run(command, cwd=cwd, capture_output=True, check=False).stdout
+
+    installed("init", "work", cwd=tmp_path)
+    for options, score in [((), 0), (("--solutions",), 21)]:
+        report = json.loads(installed("check", "--json", *options, cwd=tmp_path / "work"))
+        assert (report["score"], report["max_score"]) == (score, 21)

@@ -26,6 +26,11 @@ class Exercise:
     points: float = 1.0
     examples: int = 20  # How many cases Hypothesis draws for each check.
     home: Path = HOME
+    # The rest come from an assignment file.
+    is_own: bool = False  # An instructor added it.
+    given: bool = False  # It is not set, but comes filled in because another needs it.
+    own_solution: Path | None = None
+    handed_out: Path | None = None  # A workspace's copy of the file as the student got it.
 
     @property
     def file(self) -> str:
@@ -33,7 +38,13 @@ class Exercise:
 
     @property
     def solution(self) -> Path:
-        return self.home / "solutions" / self.file
+        return self.own_solution or self.home / "solutions" / self.file
+
+    @property
+    def lesson(self) -> Path:
+        """The file that the stub is cut from. Another solution does not change the lesson."""
+        original = self.home / "solutions" / self.file
+        return self.handed_out or (self.solution if self.given or self.is_own else original)
 
     @property
     def checks(self) -> Path:
@@ -58,6 +69,14 @@ class Course:
     def __contains__(self, id: str) -> bool:
         return any(exercise.id == id for exercise in self.exercises)
 
+    @property
+    def points(self) -> float:
+        return round(sum(exercise.points for exercise in self.exercises), 6)
+
+    @property
+    def summary(self) -> str:
+        return f"{counted(len(self.select(())), 'exercise')} for {counted(self.points, 'point')}"
+
     def find(self, name: str) -> Exercise:
         """The exercise with this name, number or file, or with this part of a name."""
         part = Path(name).name.removesuffix(".py").lower().replace("-", "_")
@@ -73,9 +92,13 @@ class Course:
         return found[0]
 
     def select(self, names: tuple[str, ...]) -> list[Exercise]:
-        """The named exercises in course order, or all of them if none is named."""
+        """The named exercises in course order, or all that are set if none is named."""
         wanted = {self.find(name).id for name in names}
-        return [e for e in self.exercises if e.id in wanted or not names]
+        return [e for e in self.exercises if e.id in wanted or not (names or e.given)]
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,g} {noun}{'s' * (number != 1)}"
 
 
 def read_exercise(entry: dict[str, Any], home: Path) -> Exercise:

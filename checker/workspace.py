@@ -3,16 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from checker import assignment
 from checker.course import HOME, Course, CourseError, built_in
 from checker.stubs import stub
 
-MARKER = "kata.toml"
-FORMAT = 1
+MARKER = assignment.NAME
 
-SETTINGS = f"""\
-# This file marks a kata workspace.
-format = {FORMAT}
-"""
 PYTEST_INI = """\
 [pytest]
 testpaths = tests
@@ -23,6 +19,25 @@ README = """\
 
 Run `kata` in this folder. It names the file in `exercises/` to edit, and checks your work.
 The checks are in `tests/katas/`, and `kata --help` lists the other commands.
+If you push this folder to GitHub, the Actions tab shows the same verdict.
+"""
+WORKFLOW = """\
+name: Katas
+on: [push, pull_request, workflow_dispatch]
+permissions:
+  contents: read
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      # The checker that made this workspace, without the course's solutions.
+      - run: python -m pip install ./.github/{wheel}
+      - run: kata check
 """
 
 
@@ -45,7 +60,9 @@ class Workspace:
         """The nearest workspace at or above a folder; failing that, the checker's own checkout."""
         start = (start or Path.cwd()).absolute()
         for folder in [start, *start.parents, HOME]:
-            if (folder / MARKER).is_file() or any(folder.glob("exercises/e[0-9]*_*.py")):
+            if (folder / MARKER).is_file():
+                return cls(folder, assignment.read(folder / MARKER))
+            if any(folder.glob("exercises/e[0-9]*_*.py")):
                 return cls(folder, built_in())
         return cls(start, built_in())
 
@@ -60,24 +77,36 @@ class Workspace:
 
 def create(root: Path, course: Course) -> tuple[list[Path], list[Path]]:
     """Write a workspace's files. Gives those written, and those kept because they were there."""
-    files = {
-        MARKER: SETTINGS,
-        "README.md": README,
-        "pytest.ini": PYTEST_INI,
-        ".gitignore": "__pycache__/\n.*_cache/\n.hypothesis/\n.kata/\n.venv/\n",
-        "exercises/__init__.py": "",
-    }
-    for exercise in course.exercises:
-        files[f"exercises/{exercise.file}"] = stub(exercise)
-        files[f"tests/katas/{exercise.checks.name}"] = exercise.checks.read_text(encoding="utf-8")
     written, kept = [], []
-    for name, text in files.items():
+    for name, data in _files(course).items():
         path = root / name
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with path.open("x", encoding="utf-8", newline="\n") as file:
-                file.write(text)
+            with path.open("xb") as file:
+                file.write(data)
             written.append(path)
         except FileExistsError:
             kept.append(path)
     return written, kept
+
+
+def _files(course: Course) -> dict[str, bytes]:
+    from checker import wheel  # Here, because finding a workspace has no need of it.
+
+    wheel_name, wheel_data = wheel.build("tests/katas")
+    texts = {
+        MARKER: assignment.for_students(course),
+        "README.md": README,
+        "pytest.ini": PYTEST_INI,
+        ".gitignore": "__pycache__/\n.*_cache/\n.hypothesis/\n.kata/\n.venv/\n",
+        ".github/workflows/katas.yml": WORKFLOW.format(wheel=wheel_name),
+        "exercises/__init__.py": "",
+    }
+    files = {f".github/{wheel_name}": wheel_data}
+    for exercise in course.exercises:
+        texts[f"exercises/{exercise.file}"] = text = stub(exercise)
+        if exercise.is_own or exercise.handed_out or (exercise.given and exercise.own_solution):
+            texts[f"{assignment.HANDED_OUT}/{exercise.file}"] = text
+        helpers = [p for p in exercise.checks.parent.glob("*.py") if not p.name.startswith("test_")]
+        files |= {f"tests/katas/{p.name}": p.read_bytes() for p in [exercise.checks, *helpers]}
+    return {name: text.encode() for name, text in texts.items()} | files

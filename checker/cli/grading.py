@@ -1,5 +1,131 @@
-"""More commands."""
+"""`kata grade` and `kata gradescope`."""
+
+import os
+import sys
+from pathlib import Path
 
 import click
 
-COMMANDS: list[click.Command] = []
+from checker.cli.setup import assignment_option, chosen_course
+from checker.course import Course, CourseError
+from checker.workspace import MARKER, Workspace
+
+
+@click.command()
+@click.argument("source", metavar="FOLDER_OR_ZIP", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where the marks, the feedback and the report go.",
+)
+@assignment_option
+@click.option(
+    "--gradebook",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="CSV",
+    help="Fill in a copy of this Canvas gradebook or Moodle grading worksheet.",
+)
+@click.option("--column", metavar="TITLE", help="The gradebook's column to fill, or part of it.")
+@click.option("--no-scale", is_flag=True, help="Don't scale marks to that column's maximum.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 60),
+    metavar="N",
+    help="Students at once. The default is one a core.",
+)
+@click.option("--no-sandbox", is_flag=True, help="Run submissions unconfined. This is dangerous.")
+def grade(
+    source: Path,
+    out: Path,
+    assignment_file: Path | None,
+    gradebook: Path | None,
+    column: str | None,
+    no_scale: bool,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> None:
+    """Grade a class, each submission in a sandbox.
+
+    Each entry of FOLDER_OR_ZIP is one student; Canvas and Moodle downloads work as they are.
+    If it is interrupted, the same command resumes.
+    """
+    if not gradebook and (column or no_scale):
+        raise CourseError("--column and --no-scale go with --gradebook.")
+    if out.resolve() == source.resolve():
+        raise CourseError("--out must not be the folder of submissions itself.")
+    if not assignment_file:
+        _refuse_a_students_assignment(source)
+    course = _with_solutions(chosen_course(assignment_file))
+
+    from checker.grade import batch, classroom, sandbox, sheets
+    from checker.render import terminal
+
+    def say(text: str) -> None:
+        terminal().print(text, soft_wrap=True)
+
+    sheet = sheets.read(gradebook, column) if gradebook else None
+    if no_sandbox:
+        jail = sandbox.Sandbox()
+        say("Warning: there is no sandbox. Submissions can do all that you can.")
+    else:
+        homes = {path for e in course.exercises for path in (e.home, e.solution.parent)}
+        jail = sandbox.bubblewrap([source, out, *homes, *filter(None, [gradebook])])
+        if sys.platform == "linux" and os.geteuid() == 0 and not jail.other_user:
+            say("Warning: the number of processes can't be limited here. Grade as another user.")
+    try:
+        rows = classroom.grade_class(source, out, course, jail, jobs or batch.cores(), say)
+    except KeyboardInterrupt:
+        say("Interrupted. Run the same command to resume.")
+        raise SystemExit(130) from None
+    if sheet and gradebook:
+        copy = out / f"{gradebook.stem}-filled.csv"
+        classroom.fill_sheet(sheet, rows, 0 if no_scale else course.points, copy, say)
+
+
+@click.command()
+@click.option(
+    "--out",
+    default="autograder.zip",
+    show_default=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="ZIP",
+    help="The file to write.",
+)
+@assignment_option
+def gradescope(out: Path, assignment_file: Path | None) -> None:
+    """Build the autograder zip for Gradescope."""
+    from checker.grade.gradescope import autograder
+    from checker.grade.saving import save
+
+    if out.suffix.lower() != ".zip":
+        raise CourseError(f"--out must end in .zip, and {out} does not.")
+    course = _with_solutions(chosen_course(assignment_file))
+    save(out, autograder(course))
+    click.echo(f"Wrote {out}, which grades {course.summary}.")
+    click.echo("Upload it under Configure Autograder. It holds the solutions: keep it to yourself.")
+
+
+def _with_solutions(course: Course) -> Course:
+    for exercise in course.exercises:
+        for path in (exercise.solution, exercise.checks):
+            if not path.is_file():
+                raise CourseError(
+                    f"{path} is missing. Grade with your own {MARKER} and its folder."
+                )
+    return course
+
+
+def _refuse_a_students_assignment(source: Path) -> None:
+    """Such a file could set the points, and name checks that would run outside the sandbox."""
+    root, source = Workspace.find().root.resolve(), source.resolve()
+    is_submission = root != source or (root / "exercises").is_dir()
+    if (root / MARKER).is_file() and root.is_relative_to(source) and is_submission:
+        raise CourseError(
+            f"{root / MARKER} is part of a submission, so it can't be trusted. "
+            "Grade from another folder, or give your own with --assignment."
+        )
+
+
+COMMANDS = [grade, gradescope]

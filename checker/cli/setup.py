@@ -1,26 +1,49 @@
 """`kata init` and `kata verify`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from checker.course import built_in
-from checker.workspace import Workspace, create
+from checker import assignment
+from checker.course import Course
+from checker.workspace import MARKER, Workspace, create
+
+assignment_option = click.option(
+    "--assignment",
+    "assignment_file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="The assignment file. The default is the nearest kata.toml, or else the whole course.",
+)
+
+
+def chosen_course(assignment_file: Path | None) -> Course:
+    return assignment.read(assignment_file) if assignment_file else Workspace.find().course
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-def init(folder: Path) -> None:
-    """Make a workspace in DIR. Nothing is ever overwritten."""
-    written, kept = create(folder, built_in())
+@assignment_option
+def init(folder: Path, assignment_file: Path | None) -> None:
+    """Make a workspace in DIR, with no solutions. Nothing is ever overwritten."""
+    marker = folder / MARKER
+    course = chosen_course(assignment_file or (marker if marker.is_file() else None))
+    written, kept = create(folder, course)
     also = f", and kept {len(kept)} that were there already" if kept else ""
     click.echo(f"Wrote {len(written)} files in {folder}{also}.")
+    click.echo(f"It sets {course.summary}.")
+    if given := [exercise.id for exercise in course.exercises if exercise.given]:
+        click.echo(f"These come filled in: {', '.join(given)}.")
+    if assignment.for_students(assignment.read(marker)) != assignment.for_students(course):
+        click.echo(f"{marker} was kept, and it sets something else. Use an empty folder.")
     click.echo("Next: go to that folder and run `kata`.")
 
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[EXERCISE]...")
-def verify(names: tuple[str, ...]) -> None:
+@assignment_option
+def verify(names: tuple[str, ...], assignment_file: Path | None) -> None:
     """Prove the course sound.
 
     Solutions and other right versions must pass, stubs must be unsolved, and every catalogued
@@ -28,9 +51,11 @@ def verify(names: tuple[str, ...]) -> None:
     """
     from checker.verify import verify_all
 
-    workspace = Workspace.find()
+    # A solution that is handed out filled in must be sound too.
+    exercises = chosen_course(assignment_file).exercises
+    course = Course(tuple(replace(e, given=False, points=e.points or 1.0) for e in exercises))
     audits = []
-    for audit in verify_all(workspace.course, workspace.course.select(names)):
+    for audit in verify_all(course, course.select(names)):
         audits.append(audit)
         verdict = click.style("unsound", "red") if audit.faults else click.style("sound  ", "green")
         counts = f"{audit.right} right versions, {audit.wrong} wrong"

@@ -1,0 +1,148 @@
+"""Who is in the class: each entry of a folder, a zip or a platform's download is one student."""
+
+import contextlib
+import re
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from checker.course import Course
+from checker.grade.pick import NOT_WORK, Upload, module_name
+from checker.grade.tree import Allowance, Node, Unreadable
+
+MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+CANVAS = re.compile(
+    r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_"
+    r"((?P<order>[1-9]\d*)_(?P<file>.+)|(link|text)\.html)"
+)
+LITTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+PAPERWORK = re.compile(r"readme(\..*)?|index\.html|.*\.(csv|xlsx|toml)", re.IGNORECASE)
+ENDING = re.compile(r"(\.tar)?\.[a-z0-9]{2,5}$", re.IGNORECASE)
+
+
+@dataclass
+class Student:
+    name: str
+    id: str = ""  # Canvas's user or Moodle's participant.
+    late: bool = False
+    uploads: list[Upload] = field(default_factory=list)
+
+
+@dataclass
+class Roster:
+    students: list[Student]
+    remarks: list[str]  # For the instructor: what was assumed, and what was left out.
+
+
+def roster(
+    top: Node, course: Course, opened: contextlib.ExitStack, ignore: Container[Path] = ()
+) -> Roster:
+    """The students in order of name. Zips that they are read from stay open in `opened`."""
+    if _is_one_submission(top, course):
+        remark = f"{top.name} has exercises of its own, so it is graded as one student."
+        return Roster([Student(top.name, uploads=[Upload(replace(top, name=""))])], [remark])
+    remarks = []
+    if inner := _wrapped_class(top, course, opened):
+        top = inner
+        remarks.append(f"The students are the entries of {top.name}.")
+    entries = [entry for entry in _entries(top) if entry.source not in ignore]
+    if skipped := [entry.name for entry in entries if not _is_student(entry)]:
+        remarks.append(f"Not students: {', '.join(skipped[:10])}{', ...' * (len(skipped) > 10)}.")
+    students = _grouped(list(filter(_is_student, entries)), course)
+    return Roster(sorted(students, key=lambda student: student.name.casefold()), remarks)
+
+
+def _grouped(entries: list[Node], course: Course) -> list[Student]:
+    """Put each student's uploads together, and give each student a name that no other has."""
+    # The parts of one Canvas submission share a name and an id; so do hw_1_7_ann and hw_1_8_bo.
+    whole = [CANVAS.fullmatch(e.name) for e in entries if e.kind == "folder" or e.is_zip]
+    owners = [match["name"] + match["id"] for match in whole if match]
+    by_chance = len(owners) == len(entries) > 1 and len(set(owners)) == 1
+
+    students: dict[tuple[str, ...], Student] = {}
+    for index, entry in enumerate(entries):
+        if match := MOODLE.fullmatch(entry.name) or (
+            not by_chance and CANVAS.fullmatch(entry.name)
+        ):
+            parts = match.groupdict()
+            new = Student(parts["name"].strip() or f"Participant {parts['id']}", parts["id"])
+            student = students.setdefault((new.name, new.id), new)
+            student.late |= bool(parts.get("late"))
+            node = replace(entry, name=parts["file"] or entry.name * (entry.kind != "folder"))
+            student.uploads.append(Upload(node, int(parts.get("order") or 0)))
+        elif entry.kind == "file" and (owner := _owner(entry.name, course)):
+            students.setdefault((owner,), Student(owner)).uploads.append(Upload(entry))
+        elif entry.kind == "folder":
+            students["", "", str(index)] = Student(entry.name)
+            students["", "", str(index)].uploads.append(Upload(replace(entry, name="")))
+        else:
+            name = ENDING.sub("", entry.name)
+            students["", "", str(index)] = Student(name, uploads=[Upload(entry)])
+
+    namesakes = Counter(student.name for student in students.values())
+    seen: Counter[str] = Counter()
+    for student in students.values():
+        if namesakes[student.name] > 1 and (mark := student.id or student.uploads[0].node.name):
+            student.name = f"{student.name} ({mark})"
+        seen[student.name] += 1
+        student.name += f" ({seen[student.name]})" * (seen[student.name] > 1)
+    return list(students.values())
+
+
+def _owner(file: str, course: Course) -> str:
+    """The student's name in one such as ann_e04_evaluation.py."""
+    for exercise in course.exercises:
+        before, found, after = module_name(file).partition(exercise.id)
+        if found:
+            return f"{before} {after}".strip(" _-.")
+    return ""
+
+
+def _entries(folder: Node) -> list[Node]:
+    return [e for e in folder.children() if e.kind == "stray" or not LITTER.fullmatch(e.name)]
+
+
+def _on_platform(entry: Node) -> bool:
+    return bool(MOODLE.fullmatch(entry.name) or CANVAS.fullmatch(entry.name))
+
+
+def _is_student(entry: Node) -> bool:
+    is_paperwork = entry.kind == "file" and PAPERWORK.fullmatch(entry.name)
+    return entry.kind != "stray" and (_on_platform(entry) or not is_paperwork)
+
+
+def _bundles(folder: Node) -> int:
+    """How many of a folder's entries could each be a student's whole submission."""
+    others = [e for e in _entries(folder) if e.name not in (*NOT_WORK, "exercises", "solutions")]
+    return sum(entry.kind == "folder" or entry.is_zip for entry in others)
+
+
+def _is_one_submission(folder: Node, course: Course) -> bool:
+    entries = _entries(folder)
+    names = {entry.name for entry in entries}
+    if "exercises" in names and names & {"kata.toml", "checker", "tests"}:
+        return True
+    has_work = names & {"exercises", *(exercise.file for exercise in course.exercises)}
+    return bool(has_work) and not _bundles(folder) and not any(map(_on_platform, entries))
+
+
+def _wrapped_class(top: Node, course: Course, opened: contextlib.ExitStack) -> Node | None:
+    """The class, if it lies deeper than the top. A lone entry is otherwise a lone student."""
+    # Zipping a folder wraps it, so in a zip it takes less to believe that.
+    enough = 3 if isinstance(top.source, Path) else 2
+    folder = top
+    with contextlib.suppress(Unreadable):
+        for _ in range(5):
+            entries = list(filter(_is_student, _entries(folder)))
+            if len(entries) != 1 or _on_platform(only := entries[0]):
+                break
+            folder = Allowance(opened).unzip(only) if only.is_zip else only
+            if folder.kind != "folder" or _is_one_submission(folder, course):
+                break
+            inside = _entries(folder)
+            if _bundles(folder) >= enough or any(map(_on_platform, inside)):
+                return folder
+            if "submissions" in folder.name.lower():
+                return _wrapped_class(folder, course, opened) or folder
+    return None

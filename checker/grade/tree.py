@@ -1,0 +1,183 @@
+"""Folders and zips as one kind of tree. Nothing is ever unpacked, and no link is followed."""
+
+import contextlib
+import io
+import os
+import shutil
+import stat
+import tempfile
+import unicodedata
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Literal
+
+from checker.worker.accidents import printable
+
+# For one student.
+MAX_ZIP_MB = 250
+MAX_UNPACKED_MB = 1000
+MAX_FILES = 50_000
+MAX_INDEX_BYTES = 200 * MAX_FILES
+MAX_DEPTH = 40
+
+Kind = Literal["file", "folder", "link", "stray"]  # A stray's path leads out of its zip.
+ENCRYPTED, UTF8_NAME = 0x1, 0x800  # Flags of a zip's member.
+
+
+class Unreadable(Exception):
+    """A file that can't or won't be read. The message follows its name."""
+
+
+@dataclass(slots=True)
+class Node:
+    name: str
+    kind: Kind
+    source: Path | tuple[zipfile.ZipFile, zipfile.ZipInfo] | None = None
+    members: dict[str, "Node"] = field(default_factory=dict)
+
+    @property
+    def is_zip(self) -> bool:
+        return self.kind == "file" and self.name.lower().endswith(".zip")
+
+    def children(self) -> list["Node"]:
+        if not isinstance(self.source, Path):
+            return [self.members[name] for name in sorted(self.members)]
+        with _blaming_the_file(), os.scandir(self.source) as entries:
+            return [_on_disk(entry) for entry in sorted(entries, key=lambda entry: entry.name)]
+
+    def read(self, limit: int) -> bytes:
+        with _blaming_the_file(), self._open() as stream:
+            return stream.read(limit)
+
+    @property
+    def size(self) -> int:
+        assert self.source
+        source = self.source
+        return source.stat().st_size if isinstance(source, Path) else source[1].file_size
+
+    def _open(self) -> IO[bytes]:
+        assert self.source
+        if isinstance(self.source, Path):
+            return self.source.open("rb")
+        archive, member = self.source
+        if member.flag_bits & ENCRYPTED:
+            raise Unreadable("needs a password")
+        # Python puts no bound on what one read of the other methods may unpack.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Unreadable("is not compressed in the standard way (deflate)")
+        return archive.open(member)
+
+
+@dataclass
+class Allowance:
+    """What one student's files may still come to. It holds their zips open."""
+
+    opened: contextlib.ExitStack
+    files: int = MAX_FILES
+    unpacked: int = MAX_UNPACKED_MB * 10**6
+
+    def unzip(self, node: Node) -> Node:
+        with _blaming_the_file():
+            if node.size > MAX_ZIP_MB * 10**6:
+                raise Unreadable(f"is over the limit of {MAX_ZIP_MB} MB")
+            stream = self.opened.enter_context(node._open())
+            if not isinstance(node.source, Path):  # A member of a zip can't jump about.
+                copy = self.opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+                shutil.copyfileobj(stream, copy)
+                stream = copy
+            archive = zipfile.ZipFile(_ShortReads(stream))
+        members = archive.infolist()
+        files, unpacked = sum(not m.is_dir() for m in members), sum(m.file_size for m in members)
+        if files > self.files:
+            raise _too_many()
+        if unpacked > self.unpacked:
+            raise Unreadable(f"would unpack to over the limit of {MAX_UNPACKED_MB:,} MB")
+        self.files, self.unpacked = self.files - files, self.unpacked - unpacked
+        return _tree_of(archive, node.name)
+
+    def count(self, node: Node) -> None:
+        """A file on the disk counts when it is reached; those of a zip did when it was opened."""
+        self.files -= isinstance(node.source, Path)
+        if self.files < 0:
+            raise _too_many()
+
+
+@contextlib.contextmanager
+def opened(path: Path) -> Iterator[Node]:
+    """The folder or zip of a whole class, to which no limit applies."""
+    if path.is_dir():
+        yield Node(tidy(path.resolve().name), "folder", path.resolve())
+        return
+    with _blaming_the_file():
+        archive = zipfile.ZipFile(path)
+    with archive:
+        yield _tree_of(archive, tidy(path.stem))
+
+
+def tidy(name: str) -> str:
+    """A file's name as one line of text, with its accents in one form."""
+    return " ".join(printable(unicodedata.normalize("NFC", name), 255).split())
+
+
+class _ShortReads(io.RawIOBase):
+    """A zip's index is read in one go, so this refuses a huge one before it is parsed."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self.stream = stream
+        self.seek: Callable[..., int] = stream.seek
+
+    def seekable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        if size > MAX_INDEX_BYTES:
+            raise _too_many()
+        return self.stream.read(size)
+
+
+def _too_many() -> Unreadable:
+    return Unreadable(f"is over the limit of {MAX_FILES:,} files")
+
+
+def _on_disk(entry: os.DirEntry[str]) -> Node:
+    kind: Kind = "link"  # So are pipes and devices, for all that we do with them.
+    if entry.is_dir(follow_symlinks=False):
+        kind = "folder"
+    elif entry.is_file(follow_symlinks=False):
+        kind = "file"
+    return Node(tidy(entry.name), kind, Path(entry.path))
+
+
+def _tree_of(archive: zipfile.ZipFile, name: str) -> Node:
+    root = Node(name, "folder")
+    for member in archive.infolist():
+        path = member.filename.replace("\\", "/")
+        if not member.flag_bits & UTF8_NAME:
+            with contextlib.suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+                path = path.encode("cp437").decode()
+        parts = [tidy(part) for part in path.split("/", MAX_DEPTH) if part not in ("", ".")]
+        kind: Kind = "link" if stat.S_ISLNK(member.external_attr >> 16) else "file"
+        if path.startswith("/") or path[1:3] == ":/" or ".." in parts:
+            inside = parts.index("..") if ".." in parts else 0
+            parts, kind = [*parts[:inside], tidy(path)], "stray"
+        folder, is_folder = root, path.endswith("/") and kind != "stray"
+        for part in parts if is_folder else parts[:-1]:
+            folder = folder.members.setdefault(part, Node(part, "folder"))
+        if parts and not is_folder:
+            # A zip may hold one name twice. Both are kept, to be found ambiguous.
+            key = f"{parts[-1]}/{member.header_offset:020}"
+            folder.members[key] = Node(parts[-1], kind, (archive, member))
+    return root
+
+
+@contextlib.contextmanager
+def _blaming_the_file() -> Iterator[None]:
+    try:
+        yield
+    except Unreadable:
+        raise
+    except Exception as error:  # A damaged zip raises errors of many classes.
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else error
+        raise Unreadable(f"is corrupt or unreadable ({tidy(str(cause))[:80]})") from error

@@ -1,0 +1,123 @@
+"""`kata grade` from end to end. These submissions are our own, so they need no sandbox."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+E01, E04 = "e01_returns.py", "e04_evaluation.py"
+GRADE = "grade", "class.zip", "--out", "out", "--no-sandbox"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, write, zipped, kata, work):
+    students = {
+        f"right/{E01}": work.e01,
+        f"right/{E04}": work.e04,
+        f"élève/{E01}": work.e01,
+        f"élève/{E04}": work.e04_leak,
+        f"=1+1/{E04}": work.e04_leak,
+        f"crash/{E01}": "import os\nos._exit(0)",
+        f"{MARKUP}.zip": "not a zip",
+        "empty/": "",
+    }
+    files = {
+        "kata.toml": "[points]\ne01 = 1\ne04 = 3",
+        "class.zip": zipped(students),
+        "sheet.csv": "Student,ID,Katas (1)\nPoints Possible,,8\nright,5,\nabsent,6,\n",
+    }
+    root = write(tmp_path_factory.mktemp("graded"), files)
+    kata(*GRADE, "--gradebook", "sheet.csv", cwd=root)
+    return root
+
+
+def test_every_student_has_a_row_with_the_reason(graded, grades):
+    rows = grades(graded / "out")
+    totals = {"'=1+1": "0", "crash": "0", "empty": "0", "right": "4", "élève": "1", MARKUP: "0"}
+    assert {name: row["total"] for name, row in rows.items()} == totals
+    assert "os._exit" in rows["crash"]["notes"]
+    assert "empty" in rows["empty"]["notes"]
+    assert "corrupt" in rows[MARKUP]["notes"]
+    header = b"\xef\xbb\xbfstudent,total,max_total,e01_returns,e04_evaluation,"
+    assert (graded / "out/grades.csv").read_bytes().startswith(header)
+
+
+def test_feedback_has_the_counterexample_and_the_mistake(graded):
+    text = (graded / "out/feedback/élève.txt").read_text(encoding="utf-8")
+    assert text.startswith("élève: 1 of 4 points")
+    assert all(part in text for part in ("evaluation_sweep(", "<- wrong", "terminal-leak"))
+
+
+def test_the_gradebook_is_a_filled_copy(graded):
+    assert b"right,5,8\r\nabsent,6,\r\n" in (graded / "out/sheet-filled.csv").read_bytes()
+    assert b"No submission: absent" in (graded / "out/unmatched.txt").read_bytes()
+    assert b"right,5,\n" in (graded / "sheet.csv").read_bytes()
+
+
+@pytest.mark.dev
+def test_the_report_in_a_browser(graded):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto((graded / "out/report.html").as_uri())
+        first = page.locator("#misconceptions tbody tr").first.inner_text()
+        assert first.split()[:3] == ["2", "(33%)", "terminal-leak"]
+        assert "2 of 6" in page.locator("#exercises tbody tr").first.inner_text()
+        assert MARKUP not in page.inner_text("body")
+        page.click("summary")
+        assert MARKUP in page.inner_text("body")
+
+
+def test_new_points_are_graded_afresh_and_the_old_gradebook_is_kept(
+    tmp_path, write, zipped, kata, grades, work
+):
+    write(tmp_path, {"class.zip": zipped({f"a/{E01}": work.e01})})
+    for points in "12":
+        kata(*GRADE, cwd=write(tmp_path, {"kata.toml": f"[points]\ne01 = {points}"}))
+        assert grades(tmp_path / "out")["a"]["total"] == points
+    assert b"a,1,1" in (tmp_path / "out/grades.previous.csv").read_bytes()
+
+
+def test_without_a_sandbox_nothing_runs(graded, kata):
+    said = kata(*GRADE[:3], "none", cwd=graded, status=2, env=os.environ | {"PATH": ""})
+    assert "--no-sandbox" in said
+    assert not (graded / "none").exists()
+
+
+def test_a_students_assignment_file_is_never_used(tmp_path, write, kata):
+    write(tmp_path, {"a/kata.toml": "[points]\ne01 = 100", f"a/exercises/{E01}": ""})
+    said = kata("grade", "..", "--out", "out", "--no-sandbox", cwd=tmp_path / "a", status=2)
+    assert "can't be trusted" in said
+
+
+@pytest.mark.dev
+@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+def test_an_interrupted_run_resumes(tmp_path, write, zipped, kata, grades, work, how):
+    log, gate = tmp_path / "log", tmp_path / "gate"
+    wait = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.01)\n"
+    students = {
+        f"a/{E01}": work.e01 + f"print('a', file=open({str(log)!r}, 'a'), flush=True)",
+        f"b/{E01}": work.e01 + wait,
+    }
+    write(tmp_path, {"class.zip": zipped(students), "kata.toml": "[points]\ne01 = 1"})
+    command = [sys.executable, "-m", "checker", *GRADE, "--jobs", "1"]
+    with subprocess.Popen(command, cwd=tmp_path) as run:
+        while not (tmp_path / "out/feedback/a.txt").exists() and run.poll() is None:
+            time.sleep(0.01)
+        children = psutil.Process(run.pid).children(recursive=True)
+        run.send_signal(getattr(signal, how))
+    assert not (tmp_path / "out/grades.csv").exists()
+    survivors = psutil.wait_procs(children, timeout=5)[1]
+    assert all(process.status() == psutil.STATUS_ZOMBIE for process in survivors)
+
+    gate.touch()
+    kata(*GRADE, cwd=tmp_path)
+    assert [row["total"] for row in grades(tmp_path / "out").values()] == ["1", "1"]
+    assert log.read_bytes() == b"a\n"

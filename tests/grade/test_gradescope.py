@@ -1,0 +1,88 @@
+"""The autograder's own scripts, run on the platform's layout of folders."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from checker.grade.gradescope import DEFAULT_MB, autograder
+from checker.workspace import Workspace
+
+
+def test_the_zip_has_executable_scripts_at_its_root(own):
+    archive = zipfile.ZipFile(io.BytesIO(autograder(Workspace.find(own).course)))
+    for script in ("setup.sh", "run_autograder"):
+        assert archive.getinfo(script).external_attr >> 16 & 0o111 == 0o111
+        assert b"\r" not in archive.read(script)
+
+
+@pytest.fixture
+def platform(own, kata):
+    """The folder /autograder after setup.sh, somewhere that another user can reach."""
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name)
+        kata("gradescope", cwd=own)
+        shutil.unpack_archive(own / "autograder.zip", root / "source")
+        shutil.copy(root / "source/run_autograder", root)
+        (root / "results").mkdir()
+        quicker = os.environ | {"PIP_COMPILE": "false"}
+        subprocess.run(["bash", root / "source/setup.sh"], env=quicker, check=True)
+        yield root
+
+
+def run_autograder(root, path):
+    """The results, and the most megabytes that all the processes held at once."""
+    env, peak = {"PATH": path, "KATA_TEST_SECRET": "1"}, 0
+    with psutil.Popen([shutil.which("bash"), root / "run_autograder"], cwd=root, env=env) as run:
+        while run.poll() is None:
+            family = [run, *run.children(recursive=True)]
+            peak = max(peak, sum(map(megabytes, family)))
+            time.sleep(0.02)
+    return json.loads((root / "results/results.json").read_bytes()), peak
+
+
+def megabytes(process):
+    try:
+        return process.memory_info().rss / 2**20
+    except psutil.Error:
+        return 0
+
+
+@pytest.mark.dev
+def test_the_autograder_grades_within_the_default_memory(platform, write, work, tmp_path):
+    [checker] = platform.glob("venv/lib/*/site-packages/checker")
+    private = [checker / "_course/solutions/e04_evaluation.py", checker / "oracle/__init__.py"]
+    private += [platform / "source/solutions/e30_double.py", *platform.glob("source/*.whl")]
+    assert all(path.exists() for path in private)
+    guards = (
+        "import os\n"
+        f"assert not any(os.access(path, os.R_OK) for path in {list(map(str, private))})\n"
+        f"assert not os.access({str(platform / 'results')!r}, os.W_OK)\n"
+        "assert 'KATA_TEST_SECRET' not in os.environ\n"
+    )
+    hog = "def policy_evaluation(*_, **__):\n    return [b'x' * 2**20 for _ in range(2000)]\n"
+    files = {"hw/e30_double-1.py": work.e30 + guards, "hw/e04_evaluation.py": work.e04 + hog}
+    write(platform / "submission", files)
+
+    paths = [os.environ["PATH"]]
+    if os.geteuid() == 0:  # As on the platform: root, and no bubblewrap.
+        for tool in ("dirname", "env"):
+            (tmp_path / tool).symlink_to(shutil.which(tool))
+        paths.append(str(tmp_path))
+    for path in paths:
+        (platform / "results/results.json").unlink(missing_ok=True)
+        results, peak = run_autograder(platform, path)
+        assert peak < DEFAULT_MB
+        assert results["score"] == 3.5
+        marks = [(test["score"], test["max_score"], test["status"]) for test in results["tests"]]
+        assert marks == [(1.5, 3, "failed"), (2, 2, "passed")]
+        assert results["tests"][0]["name"].startswith("e04_evaluation")
+        assert "memory" in results["tests"][0]["output"]

@@ -105,8 +105,10 @@ class Learner(RuleBasedStateMachine):
         self.expect_between(old, old | new, finished)
 
     @precondition(lambda self: self.promises)
-    @rule(line=st.none() | st.integers(0, 130), killed=st.booleans())
-    def undo(self, line, killed):
+    @rule(edited=st.booleans(), line=st.none() | st.integers(0, 130), killed=st.booleans())
+    def undo(self, edited, line, killed):
+        if edited:
+            self.edit(min(self.promises[-1]))
         old = contents(self.root)
         self.root, finished = interrupted(self.root, Backups.undo, line, killed)
         undone = len(history(self.root).undoable()) < len(self.promises)
@@ -139,6 +141,7 @@ def test_undo_recovers_from_a_kill_at_every_line_of_a_swap(tmp_path):
         (root := tmp_path / str(line)).mkdir()
         (history(root).exercises / NAMES[0]).write_bytes(b"mine\n")
         root, finished = interrupted(root, lambda h: h.replace("swap", swap), line, killed=True)
+        assert contents(root)[NAMES[0]] in (b"mine\n", CONTENTS["swap"])
         if history(root).undoable():
             history(root).undo()
         assert contents(root) == mine

@@ -1,13 +1,13 @@
 """Pictures of what a learner's code computes. Importing this module is quick: no NumPy."""
 
-# Each subject, and the exercises that it best illustrates.
+# Each subject, and the exercises that it illustrates. The first is the one that unlocks it.
 SUBJECTS = {
-    "chain": ("e04_evaluation", "e05_q_values", "e06_advantages"),
-    "jack": ("e13_jack_mdp",),
+    "chain": ("e06_advantages",),
+    "convergence": ("e09_value_iteration", "e19_modified_policy_iteration"),
+    "jack": ("e13_jack_mdp", "e21_big_jack"),
     "shuttle": ("e14_shuttle",),
     "gridworld": ("e15_gridworld",),
     "gambler": ("e16_gambler",),
-    "convergence": ("e08_policy_iteration", "e09_value_iteration", "e19_modified_policy_iteration"),
 }
 
 

@@ -225,7 +225,7 @@ sign, example = proper_policy_iteration.sign, proper_policy_iteration.example
 
 @mistake(gamma=[0.9, 0.95, 0.99, 0.999, 0.9999, 0.99999])
 def discount_added(mdp, gamma):
-    """You discount. That does give every policy a value, but it is the answer to another problem."""
+    """You discount. That does give every policy a value, but it answers another question."""
     faint = MDP(mdp.P, mdp.R, gamma, mdp.terminal, mdp.legal)
     return iterate(faint, backwards(mdp))
 

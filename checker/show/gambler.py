@@ -1,0 +1,93 @@
+"""The gambler's chances and stakes, as in Sutton & Barto's figure 4.3, with every tie shown."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rich.console import Console, ConsoleOptions, Group, RenderResult
+from rich.text import Text
+
+from checker import oracle
+from checker.models import Array
+from checker.show.learner import Learner
+from checker.show.picture import BLUE, GREY, ORANGE
+from checker.show.text import Series, chart, fixed, round_step, titled
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+USES = ("gambler_mdp", "winning_chances", "best_stakes")
+
+
+@dataclass
+class Gambler:
+    goal: int
+    heads: float
+    V: Array
+    chosen: Array  # Two rows: capitals, and the stakes that the policy makes there.
+    tied: Array  # Likewise, the other stakes above 0 that are as good.
+
+    @property
+    def title(self) -> str:
+        return f"The gambler: a goal of {self.goal}, and heads with probability {self.heads:g}"
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        width, capitals = min(options.max_width, 109), np.arange(1, self.goal)
+        values = chart(
+            [Series(capitals, self.V[1:-1], "*", "blue")], self.goal, np.linspace(0, 1, 5), width, 3
+        )
+        yield Group(Text(self.title, "bold"), "", titled("Chance of winning, by capital", values))
+        samples = np.unique(capitals[(np.arange(1, 5) * self.goal // 4 - 1).clip(0, self.goal - 2)])
+        yield Text("   ".join(f"V[{s}] = {fixed(self.V[s], 6)}" for s in samples))
+
+        step = round_step(self.goal / 10)
+        ticks = np.arange(0, self.goal // 2 + step, step)
+        series = [
+            Series(self.tied[0], self.tied[1], ".", "dim"),
+            Series(self.chosen[0], self.chosen[1], "o", "red"),
+        ]
+        stakes = chart(series, self.goal, ticks, width, min(step, 3))
+        yield Group("", titled("Stake, by capital", stakes))
+        yield Text(
+            "o your policy    . just as good    (a stake of 0 ties too, but never ends)", "dim"
+        )
+
+    def draw(self, figure: "Figure") -> None:
+        figure.set_size_inches(7.5, 7)
+        figure.suptitle(self.title)
+        values, stakes = figure.subplots(2, sharex=True)
+        size = min(1200 / self.goal, 40)
+        values.plot(
+            range(1, self.goal),
+            self.V[1:-1],
+            "o-",
+            color=BLUE,
+            markersize=size**0.5 * 0.8,
+            linewidth=1,
+        )
+        values.set(ylabel="Chance of winning, $V^*$", xlim=(0, self.goal))
+        stakes.scatter(*self.chosen, size, color=ORANGE, label="The policy", zorder=3)
+        stakes.scatter(*self.tied, size, color=GREY, label="Just as good", linewidths=0, zorder=2)
+        stakes.set(xlabel="Capital", ylabel="Stake", ylim=(0, self.goal // 2 * 1.08))
+        stakes.locator_params(integer=True)
+        stakes.legend(loc="upper left")
+        for axes in (values, stakes):
+            axes.grid()
+
+
+def compute(learner: Learner, goal: int, heads: float) -> Gambler:
+    learner.working("Building the MDP", 0.0)
+    mdp = learner.mdp("gambler_mdp", (goal + 1, goal // 2 + 1), 1.0, goal, heads)
+    learner.working("Finding the chances of winning", 0.1)
+    V = learner.array("winning_chances", (goal + 1,), mdp)
+    learner.working("Choosing the stakes", 0.9)
+    playing = ~mdp.terminal[:, None]
+    chosen = (learner.policy("best_stakes", mdp, V) > 1e-9) & playing
+
+    # Stakes tie if they differ by no more than V's own error, which a further sweep reveals.
+    Q = oracle.q_values(mdp, V)
+    best = oracle.best(mdp, Q)[:, None]
+    margin = 1e-12 * abs(best) + 10 * abs(best[:, 0] - V).max()
+    tied = (best - margin <= Q) & mdp.legal & playing & ~chosen
+    tied[:, 0] = False
+    return Gambler(goal, heads, V, np.argwhere(chosen).T, np.argwhere(tied).T)

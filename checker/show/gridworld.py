@@ -1,0 +1,144 @@
+"""A random walk, a proper start and the best moves on the grid (Sutton & Barto, figure 4.1)."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from rich.columns import Columns
+from rich.console import Console, ConsoleOptions, Group, RenderResult
+from rich.text import Text
+
+from checker import oracle
+from checker.models import Array
+from checker.show.learner import Broken, Learner, exact_value
+from checker.show.text import fixed, titled, unwrapped
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+USES = ("gridworld_mdp", "proper_policy", "proper_policy_iteration")
+STEPS = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])  # Each action's (x, y), with y downwards.
+
+
+@dataclass
+class Walk:
+    """A policy and its value, each laid out as the grid."""
+
+    name: str
+    taken: Array
+    V: Array | None  # None if the policy never ends.
+
+    @property
+    def title(self) -> str:
+        return self.name + (": never ends" if self.V is None else "")
+
+    def value(self, cell: tuple[int, ...]) -> str:
+        if self.V is None:
+            return "?"
+        largest = abs(self.V).max()
+        whole = largest >= 100 or np.allclose(self.V, self.V.round())
+        return f"{self.V[cell]:z.0e}" if largest >= 1e4 else fixed(self.V[cell], int(not whole))
+
+
+@dataclass
+class Gridworld:
+    slip: float
+    terminal: Array
+    walks: list[Walk]
+
+    @property
+    def title(self) -> str:
+        rows, columns = self.terminal.shape
+        return f"The gridworld: {rows} by {columns}" + f", with a slip of {self.slip:g}" * bool(
+            self.slip
+        )
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        arrows = np.array(list("^>v<" if options.ascii_only else "↑→↓←"))
+        grids = [titled(walk.title, self._text(walk, arrows)) for walk in self.walks]
+        yield Group(Text(self.title, "bold"), "", Columns(grids, padding=(1, 4)), "")
+        yield Text("Each cell shows the policy's moves (+ is all four), above its value.", "dim")
+
+    def _text(self, walk: Walk, arrows: Array) -> Text:
+        rows, columns = self.terminal.shape
+        width = 1 + max(3, *(len(walk.value(cell)) for cell in np.ndindex(rows, columns)))
+
+        def moves(cell: tuple[int, int]) -> str:
+            taken = walk.taken[cell]
+            return "end" if self.terminal[cell] else "+" if taken.all() else "".join(arrows[taken])
+
+        lines = []
+        for r in range(rows):
+            for part, style in [(moves, "bold cyan"), (walk.value, "")]:
+                lines.append(
+                    Text("".join(part((r, c)).rjust(width) for c in range(columns)), style)
+                )
+        return unwrapped(lines)
+
+    def draw(self, figure: "Figure") -> None:
+        rows, columns = self.terminal.shape
+        cell = max(0.55, 3.0 / max(rows, columns))
+        figure.set_size_inches(2 * max(columns * cell, 2.6) + 0.5, 2 * rows * cell + 1.3)
+        figure.suptitle(self.title)
+        for axes, walk in zip(figure.subplots(2, 2).flat, self.walks):
+            self._draw(axes, walk)
+
+    def _draw(self, axes: "Axes", walk: Walk) -> None:
+        depth = np.zeros(self.terminal.shape) if walk.V is None else abs(walk.V)
+        shades = np.ma.masked_array(depth / max(depth.max(), 1e-9), self.terminal)
+        axes.set_facecolor("0.85")
+        axes.pcolormesh(shades, cmap="Blues", vmin=-0.15, vmax=2, edgecolors="white", linewidth=2)
+        axes.set(title=walk.title, aspect="equal", xticks=[], yticks=[])
+        axes.invert_yaxis()
+        axes.spines[:].set_visible(False)
+        for r, c in np.ndindex(self.terminal.shape):
+            label, height = ("end", 0.5) if self.terminal[r, c] else (walk.value((r, c)), 0.82)
+            axes.text(
+                c + 0.5,
+                r + height,
+                label.replace("-", "\N{MINUS SIGN}"),
+                ha="center",
+                va="center",
+                fontsize=9,
+            )
+            moves = STEPS[walk.taken[r, c] & ~self.terminal[r, c]]
+            for dx, dy in moves:
+                back, length = (0.2, 0.4) if len(moves) == 1 else (0.0, 0.25)
+                x, y = c + 0.5 - back * dx, r + 0.38 - back * dy
+                axes.arrow(
+                    x,
+                    y,
+                    length * dx,
+                    length * dy,
+                    width=0.018,
+                    head_width=0.11,
+                    head_length=0.1,
+                    length_includes_head=True,
+                    color="0.15",
+                    linewidth=0,
+                )
+
+
+def compute(learner: Learner, rows: int, columns: int, slip: float) -> Gridworld:
+    learner.working("Building the MDP", 0.0)
+    mdp = learner.mdp("gridworld_mdp", (rows * columns, 4), 1.0, rows, columns, slip)
+    random = oracle.uniform(mdp)
+    if not mdp.ends(random).all():
+        raise Broken("gridworld_mdp", "From some cell, no policy can reach a terminal state.")
+    start = learner.policy("proper_policy", mdp)
+    learner.working("Iterating", 0.2)
+    V, best = learner.solution("proper_policy_iteration", mdp)
+    Q = oracle.q_values(mdp, V)
+
+    def walk(name: str, policy: Array, V: Array | None) -> Walk:
+        taken = (policy > 1e-9).reshape(rows, columns, 4)
+        return Walk(name, taken, None if V is None else V.reshape(rows, columns))
+
+    walks = [
+        walk("A random walk", random, exact_value(mdp, random)),
+        walk("A proper start", start, exact_value(mdp, start)),
+        walk("A best policy", best, V),
+        walk("Every best move", oracle.best(mdp, Q)[:, None] - Q < 1e-6, V),
+    ]
+    return Gridworld(slip, mdp.terminal.reshape(rows, columns), walks)

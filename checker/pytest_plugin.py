@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import pytest
 
@@ -12,7 +12,7 @@ from checker import render
 from checker.code import Code
 from checker.course import Exercise
 from checker.engine import Judge
-from checker.engine.checks import Check, Counterexample, function_of
+from checker.engine.checks import Check, Counterexample, check_for, function_of
 from checker.engine.failures import describe, explain, failed_import
 from checker.in_process import InProcess
 from checker.report import Failure
@@ -20,8 +20,6 @@ from checker.runner import Runner, Worker
 from checker.worker.accidents import Accident
 from checker.worker.subject import Outline
 from checker.workspace import Workspace
-
-CHECKS = pytest.StashKey[dict[Any, Check]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -36,7 +34,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.stash[CHECKS] = {}
     impl = config.getoption("impl")
     if impl not in (None, "exercises", "solutions") and not Path(impl).is_dir():
         raise pytest.UsageError(f"--impl: {impl} is not a folder")
@@ -137,8 +134,5 @@ def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool | None:
     loaded = pyfuncitem.funcargs.get("impl")
     if not isinstance(loaded, Loaded):
         return None
-    checks, test = pyfuncitem.config.stash[CHECKS], pyfuncitem.function
-    if test not in checks:
-        checks[test] = Check(test, loaded.exercise.examples)
-    loaded.run(checks[test])
+    loaded.run(check_for(pyfuncitem.function, loaded.exercise.examples))
     return True

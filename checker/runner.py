@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol, Self
 
 from checker.code import Code
-from checker.course import PACKAGE
+from checker.course import PACKAGE, CourseError
 from checker.post_mortem import post_mortem
 from checker.watchdog import Limits, Watchdog, family
 from checker.worker.accidents import Accident, printable
@@ -39,7 +39,7 @@ class Cancelled(BaseException):
     """The worker was closed while it was in use."""
 
 
-class WorkerError(Exception):
+class WorkerError(CourseError):
     """The worker could not start. No learner is to blame."""
 
 
@@ -131,7 +131,8 @@ class Worker:
             self._send([str(code.folder), dict(code.modules), module, seed])
             if next(self._events(noise), None) != ("ready",):
                 self._kill()
-                raise Cancelled if self._closed else WorkerError("".join(noise[-20:]).strip())
+                reason = f"The process that runs the code did not start.\n{''.join(noise[-20:])}"
+                raise Cancelled if self._closed else WorkerError(reason.strip())
         found = self._ask(..., self.limits.seconds)
         with contextlib.suppress(Exception):  # Nothing from a worker is taken on trust.
             return {
@@ -161,9 +162,7 @@ class Worker:
                         if name.startswith("exercises."):
                             self.imports.add(name.removeprefix("exercises."))
                     case ("result", bytes(message)) if not watch.breach:
-                        with contextlib.suppress(Exception):
-                            return unpack_result(message)
-                        break
+                        return _read_result(message)
                     case ("accident", kind, str(problem), str(module), int(line), *rest) if (
                         kind in KINDS and len(rest) == 3 and not watch.breach
                     ):
@@ -222,6 +221,13 @@ class Worker:
         if self._closed:
             return Cancelled()
         return post_mortem("".join(noise), breach, self._loaded[0], self.limits)
+
+
+def _read_result(message: bytes) -> Any:
+    try:
+        return unpack_result(message)
+    except Exception as error:  # Such as an MDP that was tampered with after it was made.
+        raise Accident("wrong", printable(f"The result is not valid: {error}", 600)) from None
 
 
 def _end(process: "subprocess.Popen[bytes]", thoroughly: bool = False) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 from hypothesis.internal.conjecture import providers
 
 from checker.course import CourseError, Exercise
-from checker.runner import Runner
+from checker.runner import Runner, WorkerError
 from checker.worker.accidents import Accident
 
 # Hypothesis mixes constants from whichever local modules are imported into its cases, and has no
@@ -142,18 +142,27 @@ class Check:
         try:
             with np.errstate(all="ignore"):
                 self.body(impl, **case)
-        except (AssertionError, Accident) as error:
+        except Exception as error:
+            if not impl._calls or isinstance(error, WorkerError):
+                raise  # No learner is to blame.
+            if not isinstance(error, AssertionError | Accident):
+                error = AssertionError(f"The result is not of the form asked for ({error!r}).")
             return Counterexample(self, index, error, impl._calls)
         return None
 
 
 @functools.cache
+def check_for(test: Any, examples: int) -> Check:
+    """There is one Check for each test, since making it takes the test over."""
+    return Check(test, examples)
+
+
 def checks_of(exercise: Exercise) -> Mapping[str, list[Check]]:
     """Each function's checks, in the order of their file: those named `test_<function>_...`."""
     checks: dict[str, list[Check]] = {function: [] for function in exercise.functions}
     for name, test in vars(import_file(exercise.checks, exercise.examples)).items():
         if name.startswith("test_"):
-            checks[function_of(name, exercise)].append(Check(test, exercise.examples))
+            checks[function_of(name, exercise)].append(check_for(test, exercise.examples))
     if unchecked := [function for function, found in checks.items() if not found]:
         raise CourseError(f"{exercise.checks} has no check named test_{unchecked[0]}_...")
     return checks
@@ -170,6 +179,7 @@ def import_file(path: Path, copy: int = 0) -> ModuleType:
     """Import one of the course's own files, which may import its neighbours relatively."""
     if not path.is_file():
         raise CourseError(f"{path} is missing.")
+    # Each number of examples needs a copy of its own, since a test takes its settings only once.
     package = ModuleType(f"_course_{zlib.crc32(bytes(path.parent))}_{copy}")
     package.__path__ = [str(path.parent)]
     sys.modules.setdefault(package.__name__, package)

@@ -28,7 +28,7 @@ def explain(
     # A function that is missing, or that ends its process, has no behaviour to go by.
     behaves = failure.kind == "timeout" or getattr(found.error, "error", True)
     if catalogue and behaves and failure.mistake not in SELF_EVIDENT:
-        with contextlib.suppress(Accident):  # The module would not load a second time.
+        with contextlib.suppress(Exception):  # However odd the results, the verdict stands.
             finding = diagnose(
                 catalogue, found, runner, lambda seed: runner.load(code, exercise.id, seed)
             )

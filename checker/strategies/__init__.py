@@ -102,6 +102,19 @@ def relabelled(mdp: MDP) -> MDP:
     return MDP(mdp.P[::-1, :, ::-1], mdp.R[::-1], mdp.gamma, mdp.terminal[::-1], mdp.legal[::-1])
 
 
+def untidy() -> tuple[MDP, Array, Array]:
+    """An MDP, a policy and a V that are larger than any that is drawn, with no round numbers.
+
+    Some probabilities are tiny, and some values large.
+    """
+    noise = np.sin(np.arange(1, 6 * 5 * 6 + 1) ** 2).reshape(6, 5, 6)
+    weights = abs(noise) ** 6
+    terminal, legal = np.arange(6) % 3 == 1, noise[:, :, 0] < 0.9
+    mdp = MDP(weights / weights.sum(2, keepdims=True), 100 * noise[:, :, 1], 0.37, terminal, legal)
+    policy = weights[:, :, 2] * legal
+    return mdp, policy / policy.sum(1, keepdims=True), 2000 * noise[:, 0, 3] * ~terminal
+
+
 def loops(rewards: Sequence[float], gamma: float) -> MDP:
     """States that each stay put for ever, earning their reward: V = reward / (1 - gamma)."""
     return MDP(np.eye(len(rewards))[:, None], np.array(rewards)[:, None], gamma)

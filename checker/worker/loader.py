@@ -39,7 +39,7 @@ class Loader:
             if top == "solutions" or (top == "checker" and not rest.startswith("models")):
                 raise Forbidden(name)
         if name == PACKAGE:
-            return ModuleSpec(name, None, is_package=True)
+            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         if (top == PACKAGE and rest in self.code.modules) or self._is_sibling(name):
             return ModuleSpec(name, self)  # type: ignore[arg-type]
         return None
@@ -54,11 +54,12 @@ class Loader:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        package, _, name = module.__name__.rpartition(".")
-        if not package:
-            sys.modules[name] = importlib.import_module(f"{PACKAGE}.{name}")
+        top, _, name = module.__name__.partition(".")
+        if top != PACKAGE:
+            sys.modules[top] = importlib.import_module(f"{PACKAGE}.{top}")
             return
-        source = self.code.modules[name]
+        name = name or "__init__"
+        source = self.code.modules.get(name, b"")
         module.__file__ = file = str(self.code.folder / f"{name}.py")
         if len(source) > MAX_BYTES:
             raise SyntaxError(f"the file is over {MAX_BYTES:,} bytes long", (file, 1, 0, ""))

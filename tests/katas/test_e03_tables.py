@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from checker.expect import expect_mdp
 from checker.models import MDP, chain
-from checker.strategies import mdps, values
+from checker.strategies import mdps, untidy, values
 
 # Labels of several kinds. None are in sorted order, and the integers are not their own indices.
 LABELS = [["home", "away", "pub", "bed"], [3, 0, 1, 2], [(1, 0), (0, 1), (0, 0), (1, 1)]]
@@ -44,7 +44,17 @@ TWO_ENDS = MDP(np.eye(3)[[[1], [2], [0]]], np.zeros((3, 1)), 0.0, terminal=[True
 @example(mdp=TWO_ENDS, rewards=np.array([1, -2, 0.5]), labels=LABELS[1])
 @example(mdp=TWO_ENDS, rewards=np.array([1, -2, 0.5]), labels=LABELS[2])
 def test_build_mdp_recovers_an_mdp_from_its_tables(impl, mdp, rewards, labels):
-    states, actions = labels[: mdp.n_states], ["walk", "run", "crawl"][: mdp.n_actions]
+    recover(impl, mdp, rewards, labels[: mdp.n_states], ["walk", "run", "crawl"][: mdp.n_actions])
+
+
+def test_build_mdp_recovers_a_larger_untidy_mdp(impl):
+    mdp, _, rewards = untidy()
+    # An action may have the same label as a state.
+    recover(impl, mdp, rewards, [5, 3, 1, 0, 2, 4], [2, 1, 0, -1, -2])
+
+
+def recover(impl, mdp, rewards, states, actions):
+    """Write an MDP down as tables, in an order of their own, and expect it back."""
     rewards = rewards + mdp.terminal  # Entering a terminal state pays too.
     transitions = {
         (states[s], actions[a]): [(t, float(p)) for t, p in zip(states, mdp.P[s, a]) if p]

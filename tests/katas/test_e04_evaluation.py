@@ -6,7 +6,7 @@ from hypothesis import example, given
 from checker import oracle
 from checker.expect import expect, expect_at_least, expect_at_most, numbers
 from checker.models import MDP, chain, chain_policy
-from checker.strategies import corridor, loops, mdps, policies, relabelled, values
+from checker.strategies import corridor, loops, mdps, policies, relabelled, untidy, values
 
 
 def only_policy(mdp):
@@ -37,6 +37,12 @@ def test_evaluation_sweep_is_monotone_and_contracts(impl, mdp, policy, V, W):
     expect_at_most(high, low + gap, "A sweep shrinks the largest gap by a factor of gamma.")
 
 
+def test_evaluation_sweep_of_a_larger_untidy_mdp(impl):
+    mdp, policy, V = untidy()
+    want = (policy * oracle.q_values(mdp, V)).sum(axis=1)
+    expect(impl.evaluation_sweep(mdp, policy, V), want, "Every outcome counts, however unlikely.")
+
+
 def test_policy_evaluation_on_the_chain(impl):
     law = "These are the chain's values from the lesson."
     V = impl.policy_evaluation(chain(), chain_policy(0.7))
@@ -55,6 +61,11 @@ def test_policy_evaluation_solves_the_bellman_equation(impl, mdp, policy):
     expect_value(impl.policy_evaluation(mdp, policy), mdp, policy)
 
 
+def test_policy_evaluation_of_a_larger_untidy_mdp(impl):
+    mdp, policy, _ = untidy()
+    expect_value(impl.policy_evaluation(mdp, policy), mdp, policy)
+
+
 def test_policy_evaluation_waits_for_every_state(impl):
     for mdp in [
         loops([-1], 0.9),  # The value falls.
@@ -62,7 +73,7 @@ def test_policy_evaluation_waits_for_every_state(impl):
         loops([0, 1, 0], 0.9),  # Only the middle state moves.
         loops([1] + [0] * 15, 0.5),  # The mean change is far below the largest.
         loops([1000], 0.5),  # The change is small beside the value.
-        corridor(12, 1.0),  # The change stays at 1 while it travels.
+        corridor(25, 1.0),  # The change stays at 1 while it travels.
     ]:
         expect_value(impl.policy_evaluation(mdp, only_policy(mdp)), mdp, only_policy(mdp))
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from checker import oracle
 from checker.expect import expect
 from checker.models import chain, chain_policy
-from checker.strategies import mdps, policies, q_tables, values
+from checker.strategies import mdps, policies, q_tables, untidy, values
 
 
 def test_compute_Q_on_the_chain(impl):
@@ -29,6 +29,12 @@ def test_compute_Q_of_a_policys_value_averages_back_to_it(impl, mdp, policy):
     expect((policy * np.where(mdp.legal, Q, 0)).sum(axis=1), V, law, tol=1e-8)
 
 
+def test_compute_Q_of_a_larger_untidy_mdp(impl):
+    mdp, _, V = untidy()
+    law = "Every outcome counts, however unlikely."
+    expect(impl.compute_Q(mdp, V), oracle.q_values(mdp, V), law, where=mdp.legal)
+
+
 def test_V_from_Q_on_the_chain(impl):
     V = impl.V_from_Q(np.array([[2.0, 4.0], [10.0, 1.0], [0.0, 0.0]]), chain_policy(0.7))
     expect(V, [0.5 * 2 + 0.5 * 4, 0.3 * 10 + 0.7 * 1, 0], "These means can be worked by hand.")
@@ -38,3 +44,10 @@ def test_V_from_Q_on_the_chain(impl):
 def test_V_from_Q_is_the_policy_weighted_mean(impl, Q, policy):
     want = [weights @ row for weights, row in zip(policy, Q)]
     expect(impl.V_from_Q(Q, policy), want, "V[s] is the mean of Q[s], weighted by policy[s].")
+
+
+def test_V_from_Q_of_a_larger_untidy_table(impl):
+    mdp, policy, V = untidy()
+    Q = oracle.q_values(mdp, V)
+    want = [weights @ row for weights, row in zip(policy, Q)]
+    expect(impl.V_from_Q(Q, policy), want, "Every action counts, however unlikely.")

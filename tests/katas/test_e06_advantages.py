@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 
 from checker.expect import expect, expect_answer
-from checker.strategies import mdps, policies, q_tables, values
+from checker.strategies import mdps, policies, q_tables, untidy, values
 
 LAW = "The check is True just when every state's policy-weighted mean of A is within tol of 0."
 
@@ -25,6 +25,12 @@ def test_advantages_average_to_zero_under_their_policy(impl, Q, policy):
     V = (policy * Q).sum(axis=1)
     A = expect(impl.advantages(Q, V), (Q.T - V).T, "A[s, a] is Q[s, a] - V[s].")
     expect((policy * A).sum(axis=1), np.zeros(len(V)), "The policy-weighted advantage is 0.")
+
+
+def test_advantages_keep_every_digit(impl):
+    mdp, _, V = untidy()
+    Q = V[:, None] + mdp.R**3 * 1e-9
+    expect(impl.advantages(Q, V), (Q.T - V).T, "Even a small advantage is not 0.")
 
 
 def test_check_zero_advantage_by_hand(impl):
@@ -48,7 +54,7 @@ def with_means(*means):
 
 
 def test_check_zero_advantage_looks_at_every_state(impl):
-    for means in [(1, 0, 0), (0, 1, 0), (0, 0, 1), (0, -1, 0), (1, -1), (-1, -1)]:
+    for means in [(1, 0, 0), (0, 1, 0), (0, 0, 1), (0, -1, 0), (1, -1), (-1, -1), (0,) * 9 + (1,)]:
         expect_answer(impl.check_zero_advantage(*with_means(*means)), False, LAW)
 
 

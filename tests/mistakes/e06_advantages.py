@@ -115,7 +115,7 @@ def policy_ignored(A, policy, tol=1e-8, pool=None):
 
 @mistake(weighted=[False, True])
 def each_advantage_tested(A, policy, tol=1e-8, weighted=None):
-    """You ask each advantage to be 0. Good and bad actions differ from 0, and cancel in the mean."""
+    """You ask each advantage to be 0. Good and bad actions are not 0: they cancel in the mean."""
     return bool((abs(A * (policy if weighted else 1)) <= tol).all())
 
 
@@ -172,7 +172,7 @@ def tolerance_too_loose(A, policy, tol=1e-8, fixed=None):
 
 @mistake
 def tol_ignored(A, policy, tol=1e-8):
-    """You always allow 1e-8, as np.allclose does unless its `atol` is set. Use the tol passed in."""
+    """You always allow 1e-8, as np.allclose does unless its `atol` is set. Use the given tol."""
     return is_zero(A, policy)
 
 

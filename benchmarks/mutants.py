@@ -3,7 +3,7 @@
     pip install cosmic-ray
     python benchmarks/mutants.py [EXERCISE...]
 
-A survivor needs a new check, or an entry in equivalent_mutants.toml that says why it is still right.
+A survivor needs a new check, or an entry in equivalent_mutants.toml that says why it is right.
 """
 
 import itertools

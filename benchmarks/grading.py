@@ -87,8 +87,8 @@ def measure(title: str, exercises: list[Exercise], size: int) -> None:
                 everything = max(everything, sum(map(megabytes, family)))
                 time.sleep(0.25)
         seconds = time.perf_counter() - start
-        with (folder / "out" / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-            share = sum(float(row["total"]) for row in csv.DictReader(file)) / size / len(exercises)
+        with (folder / "out" / "grades.csv").open(encoding="utf-8-sig", newline="") as rows:
+            share = sum(float(row["total"]) for row in csv.DictReader(rows)) / size / len(exercises)
     print(
         f"{title}, {size} students: {seconds:.1f} s, {seconds / size:.3f} s a student; "
         f"grader {grader:.0f} MB, with sandboxes {everything:.0f} MB; mean mark {share:.0%}"

@@ -19,6 +19,7 @@ README = """\
 
 Run `kata` in this folder. It names the file in `exercises/` to edit, and checks your work.
 The checks are in `tests/katas/`, and `kata --help` lists the other commands.
+The command comes from bellman-katas, which is installed from its repository and not from PyPI.
 If you push this folder to GitHub, the Actions tab shows the same verdict.
 """
 WORKFLOW = """\

@@ -62,6 +62,8 @@ def fill_sheet(sheet: Sheet, rows: Sequence[Row], points: float, copy: Path, say
     say(f"Filled in {sheet.title!r} in {copy}.")
     if factor != 1:
         say(f"Its marks are scaled from {number(points)} points to {number(sheet.maximum)}.")
+    elif not sheet.maximum:
+        say("That column has no maximum, so the marks are not scaled.")
     say(f"{len(unmatched)} unmatched: see unmatched.txt." if unmatched else "Nobody is unmatched.")
 
 

@@ -21,6 +21,7 @@ class Row:
     scores: list[float]
     notes: str
     needs_a_look: bool  # The mark may not reflect the student's work.
+    complete: bool = True  # The grader finished every exercise.
 
     @property
     def total(self) -> float:
@@ -31,8 +32,9 @@ def row(student: Student, submission: Submission, marks: Sequence[Mark]) -> Row:
     notes = ["Late."] * student.late + submission.notes
     if submission.code.modules:
         notes += _reasons(marks)
-    in_doubt = submission.in_doubt or any(mark.trouble for mark in marks)
-    return Row(student, [mark.score for mark in marks], " ".join(" ".join(notes).split()), in_doubt)
+    scores, complete = [mark.score for mark in marks], not any(mark.trouble for mark in marks)
+    one_line = " ".join(" ".join(notes).split())
+    return Row(student, scores, one_line, submission.in_doubt or not complete, complete)
 
 
 def _reasons(marks: Sequence[Mark]) -> Iterator[str]:
@@ -53,6 +55,8 @@ def _reasons(marks: Sequence[Mark]) -> Iterator[str]:
         ]
         if causes:
             yield f"{mark.id}: {', '.join(dict.fromkeys(causes))}."
+    if swapped := sorted({id for mark in marks for id in mark.swapped}):
+        yield f"Later exercises were graded with the reference for {', '.join(swapped)}."
 
 
 def grades_csv(rows: Iterable[Row], course: Course) -> str:
@@ -86,17 +90,17 @@ def feedback(row: Row, submission: Submission, marks: Sequence[Mark], course: Co
     parts.append("\n".join(_heading(mark, course[mark.id]) for mark in marks))
     for mark in marks:
         if mark.status != "passed" or mark.swapped:
-            parts.append(f"{mark.id} ".ljust(WIDTH, "-") + "\n\n" + explanation(mark, course))
+            parts.append(f"{mark.id} ".ljust(WIDTH, "-") + "\n\n" + explanation(mark))
     return "\n\n".join(parts) + "\n"
 
 
-def explanation(mark: Mark, course: Course) -> str:
+def explanation(mark: Mark) -> str:
     """All that a student is told about one exercise."""
     parts = []
     if mark.trouble:
         parts.append(f"This could not be graded ({mark.trouble}). Ask your instructor.")
-    if swapped := [id for id in mark.swapped if not course[id].given]:
-        parts.append(f"Graded with a right version of {', '.join(swapped)} in place of yours.")
+    if mark.swapped:
+        parts.append(f"Graded with a right version of {', '.join(mark.swapped)} in place of yours.")
     for todo in mark.todo:
         parts.append(f"{todo} is not written yet." if " in " in todo else f"{todo} is missing.")
     parts = [textwrap.fill(part, WIDTH) for part in parts] + [slip.text for slip in mark.slips]

@@ -89,7 +89,7 @@ def results(root: Path) -> dict[str, Any]:
             "score": mark.score,
             "max_score": course[mark.id].points,
             "status": "passed" if mark.status == "passed" else "failed",
-            "output": explanation(mark, course),
+            "output": explanation(mark),
             "output_format": "text",
         }
         for mark in marks

@@ -1,6 +1,5 @@
 """One student's marks. They are those of `kata check`, except that one mistake costs only once."""
 
-import contextlib
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -44,12 +43,12 @@ class Slip:
 @dataclass
 class Mark:
     id: str
-    status: str  # A result's, or "ungraded" if the grader itself failed.
+    status: str  # A result's, or "ungraded".
     score: float
     slips: list[Slip] = field(default_factory=list)
     todo: list[str] = field(default_factory=list)
-    swapped: list[str] = field(default_factory=list)  # The references that it was graded with.
-    trouble: str = ""  # Why it is ungraded.
+    swapped: list[str] = field(default_factory=list)  # Set exercises whose references stood in.
+    trouble: str = ""  # Why the grader could not finish.
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -64,32 +63,34 @@ def mark(course: Course, code: Code, worker: Worker) -> list[Mark]:
     exercises = course.select(())
     for exercise in exercises:
         _load_checks(exercise)
-    judge, marks, results = Judge(course, code), {}, {}
-    for exercise in exercises:
-        try:
-            results[exercise] = judge.check(exercise, worker)
-            marks[exercise] = _mark_of(results[exercise], [])
-        except (Cancelled, Exception) as error:  # It must not cost the other exercises.
-            cause = "time ran out" if isinstance(error, Cancelled) else printable(repr(error), 200)
-            marks[exercise] = Mark(exercise.id, "ungraded", 0.0, trouble=cause)
-
-    # References enter the sandbox only now, in course order: never before their own exercise.
-    for exercise, result in results.items():
-        with contextlib.suppress(Cancelled):
-            marks[exercise] = _fairest(exercise, result, judge, worker)
+    judge = Judge(course, code)
+    marks = {exercise: Mark(exercise.id, "ungraded", 0.0) for exercise in exercises}
+    # References enter the sandbox only in the second round, and never before their own exercise.
+    for grade in (_as_handed_in, _fairest):
+        for exercise in [exercise for exercise in exercises if not marks[exercise].trouble]:
+            try:
+                marks[exercise] = grade(exercise, judge, worker)
+            except Cancelled:
+                marks[exercise].trouble = "time ran out"
+            except Exception as error:  # A fault of the grader's must not cost other exercises.
+                marks[exercise].trouble = printable(repr(error), 200)
     return list(marks.values())
 
 
-def _fairest(exercise: Exercise, result: Result, judge: Judge, worker: Worker) -> Mark:
+def _as_handed_in(exercise: Exercise, judge: Judge, worker: Worker) -> Mark:
+    return _mark_of(judge.check(exercise, worker), [])
+
+
+def _fairest(exercise: Exercise, judge: Judge, worker: Worker) -> Mark:
     """Grade again while the exercise is held back by an earlier one. The best mark counts."""
-    course = judge.course
+    course, result = judge.course, judge.check(exercise, worker)
     earlier = course.exercises[: course.exercises.index(exercise)]
     best, swapped = _mark_of(result, []), list[Exercise]()
     while result.failures or not all(todo.endswith(exercise.file) for todo in result.todo):
         broken = [
             other
             for other in earlier
-            if (other.id in result.imports or other.file in result.todo)
+            if _reached_for(other, result)
             and other not in swapped
             and judge.check(other, worker).status != "passed"
         ]
@@ -100,8 +101,14 @@ def _fairest(exercise: Exercise, result: Result, judge: Judge, worker: Worker) -
         again.results = {other.id: Result(other.id, "passed", 0, 0) for other in earlier}
         result = again.check(exercise, worker)
         if result.score >= best.score:
-            best = _mark_of(result, sorted(other.id for other in swapped))
+            best = _mark_of(result, swapped)
     return best
+
+
+def _reached_for(other: Exercise, result: Result) -> bool:
+    """Without its dot, an import of a missing exercise is an error like any other."""
+    absent = any(f"No module named '{other.id}'" in found.problem for found in result.failures)
+    return absent or other.id in result.imports or other.file in result.todo
 
 
 def _with_references(code: Code, exercises: list[Exercise]) -> Code:
@@ -114,15 +121,16 @@ def _with_references(code: Code, exercises: list[Exercise]) -> Code:
     return code.replacing(modules)
 
 
-def _mark_of(result: Result, swapped: list[str]) -> Mark:
+def _mark_of(result: Result, references: list[Exercise]) -> Mark:
     slips = []
     for found in result.failures:
-        if found.file.removesuffix(".py") in swapped:  # Feedback never quotes a reference.
+        if any(found.file == other.file for other in references):  # Those are never quoted.
             found = replace(found, file=f"{result.id}.py", line=None, source="")
         shown = replace(found, file=found.file.removeprefix("_own_"), printed="")
         text = plain(failure(shown, FOLDER))
         function, name = found.function, found.mistake or ""
         slips.append(Slip(function, found.kind, found.problem, name, found.advice, text))
+    swapped = sorted(other.id for other in references if not other.given)
     return Mark(result.id, result.status, result.score, slips, result.todo, swapped)
 
 

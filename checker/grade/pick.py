@@ -16,7 +16,7 @@ from checker.stubs import stub
 NOT_WORK = ("__MACOSX", "__pycache__", "checker", "node_modules", "site-packages", "tests")
 ENVIRONMENT_SIGNS = {"pyvenv.cfg", "conda-meta"}
 MAX_ZIPS_DEEP = 3
-MAX_MODULES = 200  # That are read for one student, the likeliest first.
+MAX_MODULES, MAX_READ = 200, 20 * MAX_BYTES  # For one student. The likeliest are read first.
 MAX_NOTES = 12
 
 PYTHON = re.compile(r"(\.py)+(\.txt)?$", re.IGNORECASE)
@@ -92,6 +92,7 @@ class Search:
     files: list[File] = field(default_factory=list)
     seen: list[PurePosixPath] = field(default_factory=list)  # A few of the things that are there.
     notes: list[str] = field(default_factory=list)
+    room: int = MAX_READ
 
     def read(self, uploads: Sequence[Upload], course: Course) -> list[File]:
         """The Python files, with their sources, in the order in which they would count."""
@@ -117,7 +118,10 @@ class Search:
 
     def _fill(self, file: File) -> bool:
         try:
+            if self.room < 0:
+                raise Unreadable(f"is past the limit of {MAX_READ // 10**6} MB of code")
             file.source = file.upload.node.read(MAX_BYTES + 1)
+            self.room -= len(file.source)
         except Unreadable as reason:
             self.notes.append(f"{file.path} {reason}.")
             return False
@@ -182,10 +186,10 @@ def _helpers(chosen: dict[str, File], files: list[File]) -> dict[str, bytes]:
     helpers: dict[str, bytes] = {}
     sources = [file.source for file in chosen.values()]
     for source in sources:
-        for name in sorted(beside):
-            if name.isidentifier() and name.encode() in source and name not in chosen:
-                helpers[name] = beside.pop(name).source
-                sources.append(helpers[name])
+        words = set(re.findall(r"\w+", source.decode(errors="replace")))
+        for name in sorted(words.intersection(beside).difference(chosen, helpers)):
+            helpers[name] = beside[name].source
+            sources.append(helpers[name])
     return helpers
 
 

@@ -84,6 +84,7 @@ def bubblewrap(private: Iterable[Path] = ()) -> Sandbox:
     """A sandbox that is known to work. `private` stays hidden even if it is inside Python."""
     if sys.platform != "linux" or not (bwrap := shutil.which("bwrap")):
         raise CourseError(f"There is no sandbox here: bubblewrap was not found.\n{CHOICES}")
+    _compile_libraries()
     options = subprocess.run([bwrap, "--help"], capture_output=True, check=False).stdout
     jail = (
         bwrap,
@@ -100,6 +101,16 @@ def bubblewrap(private: Iterable[Path] = ()) -> Sandbox:
         if not (fault := sandbox.fault()):
             return sandbox
     raise CourseError(f"The sandbox does not work here: {fault}\n{CHOICES}")
+
+
+def _compile_libraries() -> None:
+    """Some installers leave that to the first import, which can't save its work in a sandbox."""
+    for folder in _libraries():
+        source = folder / "scipy" / "stats" / "__init__.py"
+        compiled = Path(importlib.util.cache_from_source(str(source)))
+        if os.access(source.parent, os.W_OK) and not compiled.exists():
+            imports = "import checker.worker.process, scipy.stats"
+            subprocess.run([sys.executable, "-I", "-c", imports], capture_output=True, check=False)
 
 
 def _file_system(private: Sequence[Path], sized: bool) -> Iterator[str]:

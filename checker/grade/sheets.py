@@ -44,7 +44,7 @@ class Sheet:
 
     def fill(self, rows: Sequence[Row], factor: float) -> tuple[str, list[str]]:
         """The sheet with the marks in, and a line for everybody who could not be matched."""
-        by_id = {person.id: [index] for index, person in enumerate(self.people)}
+        by_id = {person.id.removesuffix(".0"): [index] for index, person in enumerate(self.people)}
         by_name: defaultdict[str, set[int]] = defaultdict(set)
         for index, person in enumerate(self.people):
             for alias in [person.id, person.name, *person.aliases]:
@@ -65,7 +65,9 @@ class Sheet:
                 unmatched.append(f"{problem}: {_named(row.student.name, row.student.id)}")
         for index, person in enumerate(self.people):
             who = _named(person.name, person.id)
-            if len(claims[index]) == 1:
+            if not all(row.complete for row in claims[index]):
+                unmatched.append(f"Left out, because grading did not finish: {who}")
+            elif len(claims[index]) == 1:
                 mark = number(round(claims[index][0].total * factor, 2))
                 person.cells[self.column] = mark.replace(".", self._decimal_mark)
             elif claims[index]:
@@ -86,18 +88,22 @@ def read(path: Path, column: str | None) -> Sheet:
         raise CourseError(f"{path} is over the limit of {MAX_MB} MB.")
     try:
         text = path.read_bytes().decode("utf-8-sig")
-        for delimiter in ",;\t":
-            lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-            if sheet := _canvas(lines, delimiter, column) or _moodle(lines, delimiter, column):
-                return sheet
+        delimiter = max(",;\t", key=lambda mark: sum(map(len, _lines(text, mark))))
+        lines = _lines(text, delimiter)
+        if sheet := _canvas(lines, delimiter, column) or _moodle(lines, delimiter, column):
+            return sheet
     except (UnicodeDecodeError, csv.Error) as error:
         raise CourseError(f"{path} is not CSV in UTF-8. Export it again, as CSV.") from error
     except CourseError as error:
         raise CourseError(f"{path}: {error}") from error
     raise CourseError(
-        f"{path} is neither a Canvas gradebook (with the columns Student and ID) nor a Moodle "
+        f"{path} is neither a Canvas gradebook (whose columns start Student, ID) nor a Moodle "
         "grading worksheet (whose rows start with an identifier such as Participant 123)."
     )
+
+
+def _lines(text: str, delimiter: str) -> list[list[str]]:
+    return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
 
 
 def _canvas(lines: list[list[str]], delimiter: str, wanted: str | None) -> Sheet | None:

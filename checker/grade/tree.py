@@ -19,6 +19,7 @@ from checker.worker.accidents import printable
 MAX_ZIP_MB = 250
 MAX_UNPACKED_MB = 1000
 MAX_FILES = 50_000
+MAX_ZIPS = 50
 MAX_INDEX_BYTES = 200 * MAX_FILES
 MAX_DEPTH = 40
 
@@ -77,8 +78,12 @@ class Allowance:
     opened: contextlib.ExitStack
     files: int = MAX_FILES
     unpacked: int = MAX_UNPACKED_MB * 10**6
+    zips: int = MAX_ZIPS
 
     def unzip(self, node: Node) -> Node:
+        self.zips -= 1
+        if self.zips < 0:
+            raise Unreadable(f"is past the limit of {MAX_ZIPS} zips")
         with _blaming_the_file():
             if node.size > MAX_ZIP_MB * 10**6:
                 raise Unreadable(f"is over the limit of {MAX_ZIP_MB} MB")
@@ -90,7 +95,8 @@ class Allowance:
             archive = zipfile.ZipFile(_ShortReads(stream))
         members = archive.infolist()
         files, unpacked = sum(not m.is_dir() for m in members), sum(m.file_size for m in members)
-        if files > self.files:
+        folders = {member.filename.replace("\\", "/").rpartition("/")[0] for member in members}
+        if files > self.files or sum(name.count("/") for name in folders) > 2 * MAX_FILES:
             raise _too_many()
         if unpacked > self.unpacked:
             raise Unreadable(f"would unpack to over the limit of {MAX_UNPACKED_MB:,} MB")

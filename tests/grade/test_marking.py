@@ -40,6 +40,19 @@ def test_a_broken_prerequisite_costs_only_its_own_marks(marks, work, e01):
     assert (first.score, second.score, second.swapped) == (0, 2, ["e01_returns"])
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "from e01_returns import discounted_return",
+        "from exercises.e01_returns import *",
+        "from . import e01_returns; discounted_return = e01_returns.discounted_return",
+    ],
+)
+def test_a_missing_prerequisite_is_supplied_however_it_is_imported(marks, work, line):
+    e30 = work.e30.replace("from .e01_returns import discounted_return", line)
+    assert marks(None, e30)[1].score == 2
+
+
 def test_a_mistake_of_its_own_still_costs(marks, work):
     assert marks(WRONG, work.e30.replace("2 *", "3 *"))[1].score == 0
 

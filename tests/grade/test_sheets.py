@@ -61,6 +61,20 @@ def test_two_submissions_for_one_row_fill_nothing(fill):
     assert unmatched[0].startswith("More than one submission: One, Student")
 
 
+def test_canvas_with_semicolons_and_decimal_commas(fill):
+    text = (
+        "Student;ID;Quiz (7);Katas (8);Score\nPoints Possible;;5,00;10,00;\nOne;11;1,50;{};2,00\n"
+    )
+    assert fill(text.format(""), [("x", "11", 1)], "Katas") == (text.format("2,5"), [])
+
+
+def test_an_unfinished_mark_is_left_out(tmp_path, write):
+    sheet = sheets.read(write(tmp_path, {"s.csv": MOODLE.format("7")}) / "s.csv", None)
+    filled, unmatched = sheet.fill([Row(Student("x", "21"), [0], "", True, complete=False)], 1)
+    assert ";7;100,00" in filled
+    assert "did not finish" in unmatched[0]
+
+
 def test_moodle_in_another_language(fill):
     filled, unmatched = fill(MOODLE.format(""), [("Student One", "21", 2.5)])
     assert filled == MOODLE.format("62,5")

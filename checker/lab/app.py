@@ -15,9 +15,9 @@ from checker.lab.settings import SETTINGS
 from checker.lab.sources import MODES
 
 HEADERS = {
-    # Plotly writes its own styles, and paints a heatmap as a data: image.
+    # Plotly writes its own styles.
     "Content-Security-Policy": (
-        "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
+        "default-src 'self'; style-src 'self' 'unsafe-inline'; "
         "frame-ancestors 'none'; base-uri 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",

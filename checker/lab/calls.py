@@ -13,12 +13,14 @@ from checker.lab.jobs import Job, Jobs
 from checker.lab.pool import Desk, Pool
 from checker.lab.sources import DRIVER, REFERENCE, Choice
 from checker.models import MDP, Array
-from checker.runner import Cancelled, printable
-from checker.worker.accidents import Accident
+from checker.runner import Cancelled
+from checker.worker.accidents import Accident, printable
 
 T = TypeVar("T")
 
-SECONDS, SWEEP_SECONDS = 5.0, 15.0  # For a call on small things, and for one on Jack's whole MDP.
+# Seconds for one batch of calls. Code that passes may be slow, but failing code may never end.
+PATIENT, WARY, WARY_OF_SWEEP = 60.0, 5.0, 15.0
+BATCH = 25
 HUGE = 1e100  # Larger numbers would overflow on their way to a chart.
 
 
@@ -53,25 +55,28 @@ class Calls:
         args: Sequence[Any],
         cases: Sequence[Sequence[Any]],
         check: Callable[[Any], T],
-        seconds: float = SECONDS,
+        seconds: float = 0.0,
     ) -> list[T]:
         """`function(*args, *case)` for each case, once `check` has found the result fit to draw."""
         whose = f"{'Your' if self.choice.is_own(function) else 'The reference'} {function}"
-        self.job.progress = f"{self.stage}{whose} is running"
         on_mdp = bool(args) and args[0] is self.held
-        request = [self.choice.module(function), function, on_mdp, args[on_mdp:], cases]
-        seconds = SWEEP_SECONDS if on_mdp else seconds
-        desk = self._take()
+        request = [self.choice.module(function), function, on_mdp, args[on_mdp:]]
+        is_suspect = self.choice.is_suspect(function)
+        seconds = seconds or (PATIENT if not is_suspect else WARY_OF_SWEEP if on_mdp else WARY)
+        desk, results = self._take(), []
         try:
-            self._hand_over(desk)
-            return [check(got) for got in desk.worker.call("call", request, patience=seconds)]
+            for done in range(0, len(cases), BATCH):
+                count = f" ({done} of {len(cases)} calls)" if len(cases) > BATCH else ""
+                self.job.progress = f"{self.stage}{whose} is running{count}"
+                self._hand_over(desk)
+                batch = cases[done : done + BATCH]
+                results += desk.worker.call("call", [*request, batch], patience=seconds)
+            return [check(result) for result in results]
         except Accident as accident:
             desk.code = None  # Whatever it left behind, the next job starts afresh.
-            problem = accident.problem
-            if accident.kind == "timeout":
-                problem = f"It was stopped after {seconds:g} seconds. Is there an endless loop?"
+            problem = f"{whose} gave no answer. {_why(accident, seconds, is_suspect)}"
             detail = f"{self._place(accident)}\n{desk.worker.printed}".strip()
-            raise Trouble(f"{whose} gave no answer. {problem}", detail) from accident
+            raise Trouble(problem, detail) from accident
         except Mismatch as mismatch:
             problem = f"{whose} gave an answer that can't be drawn. {printable(mismatch.law, 600)}"
             raise Trouble(problem, desk.worker.printed) from mismatch
@@ -127,6 +132,15 @@ class Calls:
             return ""
         source = printable(lines[accident.line - 1].decode("utf-8-sig", "replace").strip(), 200)
         return f"{accident.module}.py, line {accident.line}: {source}"
+
+
+def _why(accident: Accident, seconds: float, is_suspect: bool) -> str:
+    if accident.kind == "timeout":
+        cause = "Is there an endless loop?" if is_suspect else "It is too slow at this size."
+        return f"It was stopped after {seconds:g} seconds. {cause}"
+    if accident.kind == "todo":
+        return f"It needs {accident.problem}, which is still to be written."
+    return accident.problem
 
 
 def drawable(got: Any, shape: tuple[int, ...] = (), where: ArrayLike = True) -> Array:

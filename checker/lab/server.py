@@ -33,7 +33,7 @@ def serve(listener: socket.socket, course: Course, folder: Path | None) -> None:
         class Quiet(WSGIRequestHandler):
             disable_nagle_algorithm = True
 
-            def log(self, *_: object) -> None:  # type: ignore[override]
+            def log(self, *_: object) -> None:
                 """An animation makes dozens of requests a second."""
 
         host, port = listener.getsockname()

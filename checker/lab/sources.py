@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from checker.code import Code
-from checker.course import Course, Exercise
+from checker.course import Course, CourseError, Exercise
 from checker.report import Result
-from checker.runner import Cancelled, Worker
+from checker.runner import Cancelled, Worker, WorkerError
 
 # For each position of the page's switch, the verdicts with which a learner's function is used.
-MODES = {"passing": ("passes",), "mine": ("passes", "fails"), "reference": ()}
+MODES = {"passing": ["passes"], "mine": ["passes", "fails"], "quick": ["passes"], "reference": []}
+BUILDERS = ("jack_mdp", "shuttle_mdp")  # Plain loops can take minutes, so "quick" leaves these out.
 DRIVER, REFERENCE = "lab_driver", "reference_"
 
 
@@ -25,7 +26,7 @@ class Version:
     module: str
     verdict: str  # "passes", "fails", "unwritten" or "unchecked".
     digest: str = ""  # Of its module, and of all that this imports.
-    reason: str = ""  # Why it fails.
+    reason: str = ""  # Why it fails, or could not be checked.
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,11 @@ class Choice:
     mode: str
 
     def is_own(self, function: str) -> bool:
-        return self.versions[function].verdict in MODES[self.mode]
+        is_left_out = self.mode == "quick" and function in BUILDERS
+        return self.versions[function].verdict in MODES[self.mode] and not is_left_out
+
+    def is_suspect(self, function: str) -> bool:
+        return self.is_own(function) and self.versions[function].verdict == "fails"
 
     def module(self, function: str) -> str:
         return ("" if self.is_own(function) else REFERENCE) + self.versions[function].module
@@ -90,14 +95,19 @@ class Sources:
     def _check(self, code: Code, worker: Worker) -> None:
         from checker.engine import Judge  # Hypothesis is slow to load, and no chart needs it.
 
-        judge, versions = Judge(self.course, code), {}
+        judge = Judge(self.course, code)
+        versions: dict[str, Version] = {}
         with contextlib.suppress(Cancelled), self._judging, worker:
             for exercise in self._exercises:
-                known = self._results.get(exercise.id)
-                if not known or known[0] != _digest(code, known[1]):
-                    result = judge.check(exercise, worker)
-                    known = self._results[exercise.id] = _digest(code, result), result
-                versions |= {f: _version(exercise, f, *known) for f in exercise.functions}
+                try:
+                    known = self._results.get(exercise.id)
+                    if not known or known[0] != _digest(code, known[1]):
+                        result = judge.check(exercise, worker)
+                        known = self._results[exercise.id] = _digest(code, result), result
+                    versions |= {f: _version(exercise, f, *known) for f in exercise.functions}
+                except (CourseError, WorkerError) as error:
+                    unchecked = Version(exercise.id, "unchecked", "", f"not checked. {error}")
+                    versions |= dict.fromkeys(exercise.functions, unchecked)
             with self._lock:
                 if code is self._seen:
                     self._current, self._checking = (code.replacing(self._given), versions), False

@@ -1,5 +1,7 @@
 """Jack's problem with the reader's numbers, and its MDP."""
 
+import threading
+from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -13,6 +15,7 @@ SIDE = BOOK.capacity + 1
 MOVES = range(-BOOK.max_move, BOOK.max_move + 1)
 S, A = SIDE * SIDE, len(MOVES)
 BUILD_SECONDS = 240.0
+SHORTCUT = "Plain loops can take minutes: to skip the wait, run on “my code, reference MDP”. "
 KEPT = 4  # Models, of 17 MB each.
 
 
@@ -29,7 +32,8 @@ class Model(NamedTuple):
     optimal: Array  # V*, by linear algebra: the yardstick for both methods.
 
 
-_models: dict[object, Model] = {}
+_models: OrderedDict[object, Model] = OrderedDict()  # The one used last is at the end.
+_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -61,14 +65,16 @@ class Rules:
         key = self, calls.choice.stamp([builder])
 
         def build(calls: Calls) -> Model:
-            calls.stage = f"Building the MDP, with {BUILD_SECONDS:g} seconds allowed. "
+            calls.stage = "Building the MDP. " + SHORTCUT * calls.choice.is_own(builder)
             [mdp] = calls.each(builder, [self.jack], [self.shuttle or ()], _solvable, BUILD_SECONDS)
-            _models[key] = model = Model(mdp, oracle.optimal_value(mdp))
-            for old in list(_models)[:-KEPT]:
-                _models.pop(old, None)
-            return model
+            return Model(mdp, oracle.optimal_value(mdp))
 
         model = _models.get(key) or calls.shared(key, build)
+        with _lock:
+            _models[key] = model
+            _models.move_to_end(key)
+            if len(_models) > KEPT:
+                _models.popitem(last=False)
         calls.held = model.mdp
         return model
 

@@ -31,7 +31,7 @@ def policy_iteration(calls: Calls, settings: Settings) -> dict[str, Any]:
         "finished": run.finished(threshold),
         "target": target,
         "residual": target - run.V,
-        "Q": np.where(model.mdp.legal, Q.round(6).astype(object), None),
+        "Q": np.where(model.mdp.legal, Q.round(6), np.array(None)),
     }
 
 

@@ -2,10 +2,10 @@
 
 import { SELECTION, StateMap } from "./map.js";
 import { Panel } from "./panel.js";
+import { CHANCE } from "./scales.js";
 import { settings, watch } from "./settings.js";
 import { RULES } from "./world.js";
 
-const BLUES = [[0, "#f4f6f9"], [0.3, "#9ecae1"], [0.65, "#3182bd"], [1, "#08306b"]];
 const guesses = {};
 
 export const backup = new Panel("backup", async () => {
@@ -15,11 +15,7 @@ export const backup = new Panel("backup", async () => {
   backup.show(result, result.move !== settings.move && "illegal", !V?.some(Boolean) && "zeros");
   map.draw(result.chances);
 });
-const map = new StateMap(
-  backup.figure("chances"),
-  { colorscale: BLUES, colorbar: { tickformat: ".1~%" } },
-  (chance) => `${(100 * chance).toFixed(2)}%`,
-);
+const map = new StateMap(backup.figure("chances"), CHANCE);
 const choice = backup.one("#guess");
 choice.addEventListener("change", backup.refresh);
 watch([...RULES, ...SELECTION, "move"], backup.refresh);

@@ -1,12 +1,10 @@
-// A heatmap of Jack's 441 states. Plotly paints the cells; a light layer on top takes the clicks
-// and keys and carries the marks, so that selecting a state redraws no chart.
+// A heatmap of Jack's 441 states: a canvas with a pixel for each, under a layer that takes the
+// clicks and keys and carries the marks. Plotly is too slow to animate these.
 
 import { write } from "./format.js";
-import { plot } from "./plot.js";
 import { change, settings, watch } from "./settings.js";
 
 const SIDE = 21;
-const MARGIN = { l: 44, r: 62, t: 6, b: 44, autoexpand: false }; // As `.map` in figures.css.
 const KEYS = { ArrowUp: [1, 0], ArrowDown: [-1, 0], ArrowRight: [0, 1], ArrowLeft: [0, -1] };
 
 export const SELECTION = ["cars1", "cars2"];
@@ -20,11 +18,12 @@ const corner = (index) => [index % SIDE, SIDE - 1 - Math.floor(index / SIDE)];
 export class StateMap {
   #values = [];
 
-  /** `colours` holds Plotly's settings for the scale, and `format` writes one cell's value. */
-  constructor(element, colours, format) {
+  constructor(element, scale) {
     element.append(document.querySelector("#map-parts").content.cloneNode(true));
-    const [chart, layer, readout] = element.children;
-    Object.assign(this, { chart, layer, readout, colours, format });
+    const [canvas, layer, readout, legend] = element.querySelectorAll("canvas, .layer, .readout, .legend");
+    Object.assign(this, { element, layer, readout, legend, scale, pen: canvas.getContext("2d") });
+    legend.style.setProperty("--colours", scale.colours);
+    legend.append(...Array.from({ length: scale.ticks }, () => document.createElement("span")));
     this.title = element.parentElement.querySelector("figcaption").textContent;
     layer.addEventListener("click", (event) => select(this.#stateAt(event)));
     layer.addEventListener("pointermove", (event) => this.#hover(event));
@@ -40,19 +39,19 @@ export class StateMap {
   draw(values, marked = []) {
     const dots = marked.map(corner).map(([x, y]) => `M${x + 0.5} ${y + 0.5}h0`).join("");
     for (const path of this.layer.querySelectorAll(".marks path")) path.setAttribute("d", dots);
-    if (values.every((value, index) => value === this.#values[index])) return;
+    const [low, high] = this.scale.span(values);
+    const picture = new ImageData(SIDE, SIDE);
+    values.forEach((value, index) => {
+      const [x, y] = corner(index);
+      picture.data.set(this.scale.rgba((value - low) / (high - low)), 4 * (y * SIDE + x));
+    });
+    this.pen.putImageData(picture, 0, 0);
+    [...this.legend.children].forEach((tick, i, ticks) => {
+      write(tick, this.scale.tick(high - ((high - low) * i) / (ticks.length - 1), high - low));
+    });
     this.#values = values;
     this.#showSelection();
-    const z = Array.from({ length: SIDE }, (_, i) => values.slice(i * SIDE, (i + 1) * SIDE));
-    const colorbar = { thickness: 12, outlinewidth: 0, xpad: 4, ypad: 0, ...this.colours.colorbar };
-    const blank = values.every((value) => value === 0) ? { zmin: 0, zmax: 1 } : {};
-    const axis = (lot) => ({ title: `Cars at lot ${lot}`, dtick: 5, showgrid: false });
-    plot(
-      this.chart,
-      [{ type: "heatmap", z, ...blank, ...this.colours, colorbar }],
-      { xaxis: axis(2), yaxis: axis(1), margin: MARGIN },
-      { staticPlot: true },
-    );
+    this.element.classList.add("drawn");
   }
 
   #stateAt({ clientX, clientY }) {
@@ -63,11 +62,11 @@ export class StateMap {
 
   #describe([first, second]) {
     const value = this.#values[first * SIDE + second];
-    return `(${first}, ${second})${value === undefined ? "" : `: ${this.format(value)}`}`;
+    return `(${first}, ${second})${value === undefined ? "" : `: ${this.scale.cell(value)}`}`;
   }
 
   #hover(event) {
-    const { left, top } = this.chart.getBoundingClientRect();
+    const { left, top } = this.element.getBoundingClientRect();
     write(this.readout, this.#describe(this.#stateAt(event)));
     Object.assign(this.readout.style, { left: `${event.clientX - left}px`, top: `${event.clientY - top}px` });
   }

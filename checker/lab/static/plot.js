@@ -5,16 +5,20 @@ export const ORANGE = "#d55e00";
 export const INK = "#1d2433";
 
 const QUIET_MS = 400;
+const MAX_REST_MS = 100;
 const waiting = new Map();
 const inView = new Set();
-let frame, timer;
+let library, timer;
+let isDue = false;
+let restUntil = 0;
 
 const observer = new IntersectionObserver((entries) => {
   for (const { target, isIntersecting } of entries) inView[isIntersecting ? "add" : "delete"](target);
   schedule();
 });
 
-export function plot(element, traces, { xaxis, yaxis, ...layout }, config = {}) {
+export function plot(element, traces, { xaxis, yaxis, ...layout }) {
+  library ??= load("/plotly.js"); // It is large, so the first map does not wait for it.
   if (!element.data && !waiting.has(element)) observer.observe(element);
   const style = {
     font: { family: getComputedStyle(document.body).fontFamily, size: 13, color: INK },
@@ -26,7 +30,7 @@ export function plot(element, traces, { xaxis, yaxis, ...layout }, config = {}) 
     xaxis: axis(xaxis),
     yaxis: axis(yaxis),
   };
-  const options = { displayModeBar: false, responsive: true, ...config };
+  const options = { displayModeBar: false, responsive: true };
   waiting.set(element, [traces, { ...style, ...layout }, options]);
   schedule();
 }
@@ -42,18 +46,31 @@ function axis({ title, ...rest }) {
   return { ...style, title: { text: title, standoff: 8, font: { size: 13 } }, ...rest };
 }
 
+function load(src) {
+  const script = Object.assign(document.createElement("script"), { src, onload: schedule });
+  return document.head.appendChild(script);
+}
+
 function draw(element) {
   Plotly.react(element, ...waiting.get(element));
   waiting.delete(element);
 }
 
 function schedule() {
-  frame ??= requestAnimationFrame(() => {
-    frame = null;
-    [...waiting.keys()].filter((element) => inView.has(element)).forEach(draw);
-  });
+  if (!window.Plotly) return;
+  if (!isDue) requestAnimationFrame(drawThoseInView);
+  isDue = true;
   clearTimeout(timer);
   timer = setTimeout(catchUp, QUIET_MS);
+}
+
+/** Resting between drawings leaves most of the time to an animation. */
+function drawThoseInView() {
+  const start = performance.now();
+  if (start < restUntil) return requestAnimationFrame(drawThoseInView);
+  isDue = false;
+  [...waiting.keys()].filter((element) => inView.has(element)).forEach(draw);
+  restUntil = performance.now() + Math.min(3 * (performance.now() - start), MAX_REST_MS);
 }
 
 function catchUp() {

@@ -2,23 +2,15 @@
 
 import { sleep } from "./api.js";
 import { offer } from "./backup.js";
-import { formats, write } from "./format.js";
+import { write } from "./format.js";
 import { StateMap } from "./map.js";
 import { Panel } from "./panel.js";
+import { MONEY, MOVE } from "./scales.js";
 import { watch } from "./settings.js";
 import { RULES } from "./world.js";
 
 const FRAME_MS = 30;
 const SLOW_FRAME_MS = 400;
-
-// One band for each move, from purple to orange: a pair that stays apart for colour-blind readers.
-const BANDS = "#2d004b #542788 #8073ac #b2abd2 #d8daeb #f4f3ef #fee0b6 #fdb863 #e08214 #b35806 #7f3b08";
-const MOVE_COLOURS = {
-  colorscale: BANDS.split(" ").flatMap((colour, i) => [[i / 11, colour], [(i + 1) / 11, colour]]),
-  zmin: -5.5,
-  zmax: 5.5,
-  colorbar: { dtick: 1 },
-};
 
 export class Solver {
   frame = null;
@@ -30,8 +22,8 @@ export class Solver {
   constructor(name, onFrame) {
     const panel = (this.panel = new Panel(name, () => this.reset()));
     this.onFrame = onFrame;
-    this.values = new StateMap(panel.figure("V"), { colorscale: "Viridis" }, formats.money);
-    this.moves = new StateMap(panel.figure("moves"), MOVE_COLOURS, formats.move);
+    this.values = new StateMap(panel.figure("V"), MONEY);
+    this.moves = new StateMap(panel.figure("moves"), MOVE);
     panel.one("[data-reset]").addEventListener("click", panel.refresh);
     for (const button of panel.all("[data-step]")) {
       button.addEventListener("click", () => {
@@ -78,7 +70,9 @@ export class Solver {
     const step = button.dataset.play;
     this.#setPlaying(turn);
     await this.#queue;
-    while (this.#playing === turn && !this.frame?.[step === "next" ? "finished" : "settled"]) {
+    const isOver = () => this.frame?.[step === "next" ? "finished" : "settled"];
+    if (this.frame?.finished && button.matches(".primary")) await this.#step("reset"); // Encore.
+    while (this.#playing === turn && !isOver()) {
       const pause = sleep(this.panel.one("[data-slow]").checked ? SLOW_FRAME_MS : FRAME_MS);
       if (!(await this.#step(step))) break;
       await pause;

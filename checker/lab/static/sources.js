@@ -35,7 +35,7 @@ export function showBadges(footer, badges) {
   if (footer.shown === key) return;
   footer.shown = key;
   footer.querySelector("ul").replaceChildren(...badges.map(badge));
-  const failing = mode.value !== "reference" && badges.find(({ verdict }) => verdict === "fails");
+  const failing = mode.value !== "reference" && badges.find(({ reason }) => reason);
   write(footer.querySelector("p"), failing ? `Your ${failing.name}: ${failing.reason}` : "");
 }
 

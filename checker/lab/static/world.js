@@ -1,9 +1,9 @@
 // Jack's world: the grid of states and the four Poisson distributions.
 
-import { formats } from "./format.js";
 import { SELECTION, StateMap, selectedIndex, selectedState } from "./map.js";
 import { Panel } from "./panel.js";
 import { BLUE, ORANGE, plot } from "./plot.js";
+import { MONEY } from "./scales.js";
 import { watch } from "./settings.js";
 
 const RATES = ["requests1", "requests2", "returns1", "returns2"];
@@ -16,7 +16,7 @@ export const grid = new Panel("grid", async () => {
   map.draw((rewards = result.rewards));
   caption();
 });
-const map = new StateMap(grid.figure("rewards"), { colorscale: "Viridis", xgap: 1, ygap: 1 }, formats.money);
+const map = new StateMap(grid.figure("rewards"), MONEY);
 const caption = () => grid.show({ state: selectedState(), reward: rewards[selectedIndex()] });
 watch(RULES, grid.refresh);
 watch(SELECTION, caption);

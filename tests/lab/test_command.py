@@ -1,0 +1,57 @@
+"""`kata lab` as a process: its port, its address, and its end."""
+
+import http.client
+import json
+import signal
+import sys
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from checker.cli import main
+from checker.lab.server import listen
+
+
+def test_it_listens_on_loopback_and_passes_over_a_busy_port():
+    with listen([0]) as busy:
+        host, port = busy.getsockname()
+        with listen([port, 0]) as free:
+            assert host == free.getsockname()[0] == "127.0.0.1"
+            assert free.getsockname()[1] != port
+
+
+def test_a_busy_port_that_was_asked_for_is_a_wrong_call():
+    with listen([0]) as busy:
+        port = str(busy.getsockname()[1])
+        outcome = CliRunner().invoke(main, ["lab", "--solutions", "--no-browser", "--port", port])
+    assert outcome.exit_code == 2
+    assert f"Port {port} can't be used" in outcome.output
+
+
+@pytest.mark.parametrize("polite", [False] + [True] * (sys.platform != "win32"))
+def test_it_prints_its_address_to_a_pipe_and_leaves_no_worker(command, eventually, polite):
+    with command("--solutions", "--port", 0) as (process, url):
+
+        def ask():
+            connection = http.client.HTTPConnection(urlsplit(url).netloc)
+            headers = {"Content-Type": "application/json"}
+            connection.request("POST", "/api/passing/values/tab/1", "{}", headers)
+            with connection.getresponse() as response:
+                return json.load(response).get("result")
+
+        assert eventually(ask)["V"][0] == pytest.approx(0.735123)
+        workers = psutil.Process(process.pid).children(recursive=True)
+        assert workers
+        if polite:
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 0
+
+    def is_over(worker):
+        try:
+            return worker.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    eventually(lambda: all(map(is_over, workers)))

@@ -1,0 +1,43 @@
+"""Jack's MDP holds each state's legal moves, transitions and rewards. `impl` is under test."""
+
+import numpy as np
+from hypothesis import example, given
+
+from checker.expect import expect_mdp
+from checker.models import MDP
+from checker.oracle import jack as truth
+from checker.strategies.jack import BUSY, COIN_LOTS, EXTREMES, NEIGHBOURS, SMALL, jacks
+
+
+def test_jack_mdp_by_hand(impl):
+    # The mornings (0, 0), (0, 1), (1, 0) and (1, 1): where each leads, and what it earns.
+    lot = [[0.25, 0.75], [0.125, 0.875]]
+    leads_to, earns = np.kron(lot, lot), np.array([0, 5, 5, 10])
+    # The morning that each state reaches by the moves -1, 0 and 1, or -1 if it may not.
+    morning = np.array([[-1, 0, -1], [2, 1, -1], [-1, 2, 1], [2, 3, 1]])
+    want = MDP(
+        P=leads_to[morning],
+        R=earns[morning] - [2, 0, 2],
+        gamma=0.9,
+        legal=morning >= 0,
+        states=[(0, 0), (0, 1), (1, 0), (1, 1)],
+        actions=["move -1", "move 0", "move 1"],
+    )
+    expect_mdp(impl.jack_mdp(COIN_LOTS), want)
+
+
+@given(jack=jacks)
+@example(jack=SMALL)
+@example(jack=BUSY)
+def test_jack_mdp_holds_the_average_day_of_each_state_and_move(impl, jack):
+    expect_mdp(impl.jack_mdp(jack), truth.mdp(jack))
+
+
+def test_jack_mdp_has_every_move_even_if_it_is_never_legal(impl):
+    for jack in EXTREMES:
+        expect_mdp(impl.jack_mdp(jack), truth.mdp(jack))
+
+
+def test_jack_mdp_does_not_confuse_similar_rentals(impl):
+    for jack in NEIGHBOURS:
+        expect_mdp(impl.jack_mdp(jack), truth.mdp(jack))

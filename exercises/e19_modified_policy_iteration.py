@@ -32,7 +32,8 @@ the bounds already meet at 1 + 99 * 1. Value iteration takes 2,300 sweeps to get
 >>> print(V.round(6), policy[:2].argmax(axis=1))
 [0.9 1.  0. ] [1 1]
 
-For step 3, mdp.P[np.arange(S), choices] is the (S, S) table of the chosen actions.
+For step 3, mdp.P[np.arange(S), choices] is the (S, S) table of the chosen actions. Those three
+steps are all that you need. (The reference solution also skips work that would change nothing.)
 """
 
 import numpy as np
@@ -43,9 +44,10 @@ from checker.models import MDP, Array
 def modified_policy_iteration(
     mdp: MDP, sweeps: int = 12, tol: float = 1e-10
 ) -> tuple[Array, Array]:
-    """(V, policy): V, shape (S,), within tol of V*, and the last greedy policy, shape (S, A).
+    """(V, policy): V, shape (S,), within tol of V*, and a policy, shape (S, A), greedy for it.
 
-    `sweeps` is 0 or more. It changes how long this takes, but never how accurate it is. Set no
-    limit on the rounds. You are given gamma < 1.
+    The greedy actions of the last optimality sweep will do as the policy.
+    `sweeps`, 1 or more, is the most evaluation sweeps in a round. It changes how long this takes,
+    but never how accurate it is. Set no limit on the rounds. You are given gamma < 1.
     """
     raise NotImplementedError

@@ -45,6 +45,9 @@ def policy_iteration(mdp: MDP) -> tuple[Array, Array]:
     You are given gamma < 1, or an MDP in which every policy ends.
     """
     policy = uniform_policy(mdp)  # If any policy ends, this one does.
+    if mdp.gamma < 1:  # Any start will do, and a look two steps ahead saves a round or two.
+        first_reward = V_from_Q(mdp.R, greedy_policy(mdp, mdp.R)) * ~mdp.terminal
+        policy = greedy_policy(mdp, compute_Q(mdp, first_reward))
     tried = set()
     # Near gamma = 1 rounding can outgrow any margin, so stop at any policy that comes again.
     while policy.tobytes() not in tried:
@@ -61,6 +64,6 @@ def _value(mdp: MDP, policy: Array) -> Array:
     """What policy_evaluation gives, by a linear solve."""
     mdp.require_finite(policy)
     live = policy * ~mdp.terminal[:, None]
-    steps = (live[:, None] @ mdp.P)[:, 0]
-    V = np.linalg.solve(np.eye(mdp.n_states) - mdp.gamma * steps, V_from_Q(mdp.R, live))
+    steps = (mdp.gamma * live[:, None] @ mdp.P)[:, 0]
+    V = np.linalg.solve(np.eye(mdp.n_states) - steps, V_from_Q(mdp.R, live))
     return np.where(mdp.terminal, 0.0, V)

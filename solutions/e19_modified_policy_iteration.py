@@ -32,7 +32,8 @@ the bounds already meet at 1 + 99 * 1. Value iteration takes 2,300 sweeps to get
 >>> print(V.round(6), policy[:2].argmax(axis=1))
 [0.9 1.  0. ] [1 1]
 
-For step 3, mdp.P[np.arange(S), choices] is the (S, S) table of the chosen actions.
+For step 3, mdp.P[np.arange(S), choices] is the (S, S) table of the chosen actions. Those three
+steps are all that you need. (The reference solution also skips work that would change nothing.)
 """
 
 import numpy as np
@@ -43,30 +44,60 @@ from checker.models import MDP, Array
 def modified_policy_iteration(
     mdp: MDP, sweeps: int = 12, tol: float = 1e-10
 ) -> tuple[Array, Array]:
-    """(V, policy): V, shape (S,), within tol of V*, and the last greedy policy, shape (S, A).
+    """(V, policy): V, shape (S,), within tol of V*, and a policy, shape (S, A), greedy for it.
 
-    `sweeps` is 0 or more. It changes how long this takes, but never how accurate it is. Set no
-    limit on the rounds. You are given gamma < 1.
+    The greedy actions of the last optimality sweep will do as the policy.
+    `sweeps`, 1 or more, is the most evaluation sweeps in a round. It changes how long this takes,
+    but never how accurate it is. Set no limit on the rounds. You are given gamma < 1.
     """
     if mdp.gamma == 1:
         raise ValueError("the bounds on V* need gamma < 1: use policy_iteration or value_iteration")
-    S, A = mdp.legal.shape
-    states, live, k = np.arange(S), ~mdp.terminal, mdp.gamma / (1 - mdp.gamma)
-    discount = mdp.gamma * live
-    R = np.where(mdp.legal, mdp.R * live[:, None], -np.inf)
-    V, Q = np.zeros(S), R
+    states, k = np.arange(mdp.n_states), mdp.gamma / (1 - mdp.gamma)
+    R = np.where(mdp.legal, mdp.R * ~mdp.terminal[:, None], -np.inf)
+    discount = mdp.gamma * ~mdp.terminal
+    V, Q = np.zeros(mdp.n_states), R
+    choices = Q.argmax(axis=1)
+    T = mdp.P[states, choices]
     seen = set()
-    while True:
-        choices = Q.argmax(axis=1)
-        best = Q[states, choices]
-        low, high = (best - V).min(), (best - V).max()
-        # Changes that differ only in V's last digit are as alike as they can get.
-        if k * (high - low) / 2 <= tol or high - low <= 4 * np.spacing(abs(best).max()):
-            return best + k * (low + high) / 2 * live, np.eye(A)[choices]
-        if (key := hash(V.tobytes())) in seen:  # Only rounding goes round in circles.
-            return best, np.eye(A)[choices]
+    while (key := hash(V.tobytes())) not in seen:  # Only rounding can bring a V back.
         seen.add(key)
-        V, r, T = best, R[states, choices], mdp.P[states, choices]
-        for _ in range(sweeps):
-            V = r + discount * (T @ V)
-        Q = R + discount[:, None] * (mdp.P.reshape(S * A, S) @ V).reshape(S, A)
+        best = Q[states, choices]
+        change = best - V
+        low, high = change.min(), change.max()
+        # Changes that differ only in their last digits are as alike as they can get.
+        if k * (high - low) / 2 <= tol or high - low <= 4 * np.spacing(abs(best).max()):
+            V = best + k * (low + high) / 2 * ~mdp.terminal
+            break
+        V, old = _partial_value(R[states, choices], T, discount, best, sweeps, tol / k), V
+        Q = _next_Q(mdp, R, discount[:, None], Q, V, V - old)
+        choices, before = Q.argmax(axis=1), choices
+        switched = np.flatnonzero(choices != before)
+        T[switched] = mdp.P[switched, choices[switched]]
+    return V, np.eye(mdp.n_actions)[choices]
+
+
+def _partial_value(
+    r: Array, T: Array, discount: Array, V: Array, sweeps: int, alike: float
+) -> Array:
+    """Sweep with fixed actions, but no longer than it takes for the changes to be alike."""
+    for sweep in range(1, sweeps + 1):
+        V, old = r + discount * T.dot(V), V
+        if sweep % 3 == 0 and np.ptp(V - old) <= alike:
+            break
+    return V
+
+
+def _next_Q(mdp: MDP, R: Array, discount: Array, Q: Array, V: Array, moved: Array) -> Array:
+    """The Q of the new V, wherever an action may be the best. Elsewhere, a bound from above.
+
+    Each Q has moved by gamma times a mean of `moved`, so an action that was far behind still is.
+    Reading P is the main cost, and once V has nearly settled this skips most of it.
+    """
+    least, most = discount * moved.min(), discount * moved.max()
+    s, a = np.nonzero(Q + most >= Q.max(axis=1, keepdims=True) + least)
+    if len(s) > Q.size / 4:  # Picking out this many rows is slower than reading them all.
+        future = mdp.P.reshape(Q.size, -1).dot(V).reshape(Q.shape)
+        return np.asarray(R + discount * future)
+    Q = Q + most
+    Q[s, a] = R[s, a] + discount[s, 0] * mdp.P[s, a].dot(V)
+    return Q

@@ -24,6 +24,10 @@ V >= -1 + 0.5 * V, that is, -0.5 * V <= 1. The second says -0.5 * V <= 3. The sm
 >>> print(V, policy)
 [-2.] [[1. 0.]]
 
+The answer is the result's x, which is None if the program has no minimum: its `message` says why.
+Then act greedily. linprog takes probabilities below 1e-9 for 0, which puts Jack's values out by
+0.0001. You won't meet those in the checks, but exact_evaluation of the policy would mend it.
+
 This is seldom the quickest way to V*. Its strength is that further constraints, such as a budget,
 can be added to a linear program, and not to a sweep.
 """
@@ -34,6 +38,7 @@ from checker.models import MDP, Array
 
 from .e05_q_values import compute_Q
 from .e07_improvement import greedy_policy
+from .e18_exact_evaluation import exact_evaluation
 
 
 def linear_program(mdp: MDP) -> tuple[Array, Array]:
@@ -54,4 +59,5 @@ def linear_program(mdp: MDP) -> tuple[Array, Array]:
     )
     if not result.success:
         raise ValueError(f"linprog found no answer: {result.message}")
-    return result.x, greedy_policy(mdp, compute_Q(mdp, result.x))
+    policy = greedy_policy(mdp, compute_Q(mdp, result.x))
+    return exact_evaluation(mdp, policy), policy

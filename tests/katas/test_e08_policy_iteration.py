@@ -1,0 +1,76 @@
+"""What policy iteration must satisfy. `impl` is the module under test."""
+
+import numpy as np
+from hypothesis import example, given
+
+from checker.models import chain
+from checker.strategies import loops, relabelled
+from checker.strategies.solvers import (
+    all_alike,
+    all_costs,
+    bandits,
+    close_call,
+    now_or_later,
+    problems,
+    rescaled,
+    side_by_side,
+    stay_or_cash_in,
+    swapped,
+    toll_road,
+)
+
+from .solving import expect_solution
+
+
+def test_policy_iteration_on_the_chain(impl):
+    expect_solution(impl.policy_iteration(chain()), chain(), [0.9, 1, 0])
+
+
+@given(mdp=problems)
+@example(mdp=all_costs())
+@example(mdp=now_or_later())
+@example(mdp=bandits([[1, 0]], 0.9))  # The uniform policy's argmax is the best action already.
+def test_policy_iteration_agrees_with_trying_every_policy(impl, mdp):
+    expect_solution(impl.policy_iteration(mdp), mdp)
+
+
+def test_policy_iteration_follows_rewards_and_relabelling(impl):
+    for mdp in [chain(), all_costs(), now_or_later()]:
+        V = expect_solution(impl.policy_iteration(mdp), mdp)
+        expect_solution(impl.policy_iteration(rescaled(mdp)), rescaled(mdp), 3 * V[::-1], tol=4e-6)
+
+
+def test_policy_iteration_goes_on_until_no_state_switches(impl):
+    road = toll_road(6)
+    for mdp in [
+        road,  # The last states settle first.
+        relabelled(road),  # The first states do.
+        swapped(road, 5),  # Some states leave action 0, and must come back to it.
+        side_by_side(road, swapped(road, 5)),  # One index rises as another falls.
+        toll_road(28),  # This takes over 20 rounds.
+    ]:
+        expect_solution(impl.policy_iteration(mdp), mdp)
+
+
+def test_policy_iteration_evaluates_accurately(impl):
+    for mdp in [
+        loops([-1], 0.9),  # The value falls.
+        loops([1, -1, 0], 0.9),  # The changes cancel.
+        loops([20], 0.998),  # This takes over 10,000 sweeps.
+    ]:
+        expect_solution(impl.policy_iteration(mdp), mdp)
+
+
+def test_policy_iteration_switches_for_a_small_gain(impl):
+    for mdp in [close_call(0.05), close_call(3e-7), toll_road(6, unit=1e-5, base=100)]:
+        expect_solution(impl.policy_iteration(mdp), mdp)
+
+
+def test_policy_iteration_ends_when_actions_tie(impl):
+    for mdp in [
+        stay_or_cash_in(),
+        swapped(stay_or_cash_in()),
+        bandits(np.ones((30, 2)), 0),  # Random choices would hardly ever repeat.
+        *(all_alike(7, 0.6, salt) for salt in range(6)),
+    ]:
+        expect_solution(impl.policy_iteration(mdp), mdp)

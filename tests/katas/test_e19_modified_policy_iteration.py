@@ -1,0 +1,73 @@
+"""What modified policy iteration must satisfy. `impl` is the module under test."""
+
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from checker import oracle
+from checker.models import MDP, chain
+from checker.strategies import loops
+from checker.strategies.solvers import (
+    all_costs,
+    close_call,
+    discounted,
+    discounted_problems,
+    now_or_later,
+    toll_road,
+)
+
+from .solving import expect_solution
+
+
+def expect_within(result, mdp, tol=1e-10):
+    """A policy that is greedy for such a V loses at most 2 * tol in each step."""
+    V_star = oracle.optimal_value(mdp)
+    rounding, loss = oracle.allowed_error(mdp, V_star, 0), 2 * tol * oracle.horizon(mdp)
+    expect_solution(result, mdp, V_star, tol=tol + rounding, policy_tol=loss + 1e-6)
+
+
+def leaking(reward):
+    """One state, which ends with probability 0.1 in each step."""
+    return MDP([[[0.9, 0.1]], [[0, 1]]], [[reward], [3]], 0.9, terminal=[False, True])
+
+
+def test_modified_policy_iteration_on_the_lessons_examples(impl):
+    expect_solution(impl.modified_policy_iteration(chain()), chain(), [0.9, 1, 0])
+    expect_solution(impl.modified_policy_iteration(loops([1], 0.99)), loops([1], 0.99), [100])
+
+
+@given(mdp=discounted_problems)
+@example(mdp=all_costs())
+@example(mdp=now_or_later())
+@example(mdp=close_call(3e-7))
+@example(mdp=loops([1, -1], 0.0))
+@example(mdp=loops([1, -1, 0], 0.9))
+@example(mdp=leaking(1))
+@example(mdp=discounted(toll_road(12), 0.99))
+def test_modified_policy_iteration_agrees_with_trying_every_policy(impl, mdp):
+    expect_within(impl.modified_policy_iteration(mdp), mdp)
+
+
+@given(
+    mdp=discounted_problems, sweeps=st.sampled_from([1, 2, 30]), tol=st.sampled_from([0.1, 1e-4])
+)
+def test_modified_policy_iteration_is_within_tol_for_any_sweeps(impl, mdp, sweeps, tol):
+    expect_within(impl.modified_policy_iteration(mdp, sweeps=sweeps, tol=tol), mdp, tol)
+
+
+def test_modified_policy_iteration_stops_only_when_the_bounds_are_close(impl):
+    for mdp in [
+        loops([1, 0], 0.9),  # V* is at the upper bound in one state, and the lower in the other.
+        loops([-2, -1], 0.9),
+        leaking(1),  # Only the terminal state's change keeps the bounds apart.
+        leaking(-1),
+    ]:
+        for tol in [0.5, 0.02]:
+            expect_within(impl.modified_policy_iteration(mdp, sweeps=1, tol=tol), mdp, tol)
+
+
+def test_modified_policy_iteration_goes_on_for_as_long_as_tol_asks(impl):
+    for mdp, sweeps, tol in [
+        (loops([0.1, 0], 0.5), 1, 1e-13),
+        (loops([1, -1], 0.995), 1, 2e-3),  # This takes over 1,000 rounds.
+    ]:
+        expect_within(impl.modified_policy_iteration(mdp, sweeps=sweeps, tol=tol), mdp, tol)

@@ -1,0 +1,36 @@
+"""What the linear program's answer must satisfy. `impl` is the module under test."""
+
+from hypothesis import example, given
+
+from checker.models import chain
+from checker.strategies import loops, relabelled
+from checker.strategies.solvers import (
+    all_costs,
+    bandits,
+    close_call,
+    discounted_problems,
+    now_or_later,
+)
+
+from .solving import expect_solution
+
+
+def test_linear_program_on_the_chain(impl):
+    expect_solution(impl.linear_program(chain()), chain(), [0.9, 1, 0])
+
+
+def test_linear_program_lets_values_be_negative_or_large(impl):
+    mdp = bandits([[-1, -3]], 0.5)
+    expect_solution(impl.linear_program(mdp), mdp, [-2])
+    mdp = loops([-1e6, 1e6], 0.5)
+    expect_solution(impl.linear_program(mdp), mdp, [-2e6, 2e6])
+
+
+@given(mdp=discounted_problems)
+@example(mdp=all_costs())
+@example(mdp=now_or_later())
+@example(mdp=relabelled(chain()))
+@example(mdp=close_call(1e-5))
+@example(mdp=loops([1, -1], 0.0))
+def test_linear_program_agrees_with_trying_every_policy(impl, mdp):
+    expect_solution(impl.linear_program(mdp), mdp)

@@ -1,0 +1,20 @@
+"""A random start and random ties. It stops when the values no longer rise."""
+
+import numpy as np
+
+from .e05_q_values import compute_Q
+from .e18_exact_evaluation import exact_evaluation
+
+
+def any_of(allowed):
+    return np.eye(allowed.shape[1])[(allowed * (1 + np.random.random(allowed.shape))).argmax(1)]
+
+
+def policy_iteration(mdp):
+    V = exact_evaluation(mdp, any_of(mdp.legal))
+    while True:
+        Q = np.where(mdp.legal, compute_Q(mdp, V), -np.inf)
+        policy = any_of(np.isclose(Q, Q.max(axis=1, keepdims=True), rtol=0, atol=1e-12))
+        V, old = exact_evaluation(mdp, policy), V
+        if (V - old).max() < 1e-9:
+            return [V, policy]

@@ -10,6 +10,7 @@ import click
 from checker.cli.checking import chosen_code, impl_option, results_of, solutions_option
 from checker.course import CourseError, built_in
 from checker.desk import Desk
+from checker.report import Result
 from checker.show import SUBJECTS, subject_for
 from checker.workspace import Workspace
 
@@ -123,9 +124,12 @@ def _draw(functions: Sequence[str], compute: Callable[[Any], Any], given: dict[s
     code = chosen_code(workspace, impl, bool(solutions))
     homes = homes_of(workspace.course, functions)
     exercises = [e for e in workspace.course.exercises if e.id in homes.values()]
-    results = [] if solutions else results_of(Desk.of(workspace, impl), code, exercises)
+
+    def check() -> list[Result]:
+        return [] if solutions else results_of(Desk.of(workspace, impl), code, exercises)
+
     try:
-        Gallery(code, homes, results).show(compute, save)
+        Gallery(code, homes, check).show(compute, save)
     except Unready as reason:
         click.secho("There is no picture yet.", fg="red", err=True)
         click.echo(reason, err=True)
@@ -226,11 +230,14 @@ def gridworld(rows: int, columns: int, slip: float, **given: Any) -> None:
 
 
 @show.command()
-@option("--goal", 100, 2, 200, "The capital that wins.")
+@option("--goal", 100, 2, 128, "The capital that wins.")
 @option("--heads", 0.4, 0, 1, "The chance of winning a toss.", metavar="P")
 @common_options
 def gambler(goal: int, heads: float, **given: Any) -> None:
-    """The chance of winning, and your stakes among the ties."""
+    """The chance of winning, and your stakes among the ties.
+
+    A coin just above 0.5 takes tens of thousands of sweeps: try it with a small goal first.
+    """
     from checker.show.gambler import USES, compute
 
     _draw(USES, lambda learner: compute(learner, goal, heads), given)

@@ -38,32 +38,33 @@ def homes_of(course: Course, functions: Sequence[str]) -> dict[str, str]:
 
 @dataclass
 class Gallery:
-    """`results` are the verdicts on the exercises in `homes`, or empty for trusted code."""
+    """`check` gives the verdicts on the exercises in `homes`, or none for trusted code."""
 
     code: Code
     homes: Mapping[str, str]
-    results: Sequence[Result]
+    check: Callable[[], Sequence[Result]] = list
 
     def show(self, compute: Callable[[Learner], Picture], file: Path | None) -> None:
         """Code that gives wrong numbers is drawn with a warning: the picture may show why."""
-        doubts = list(self._doubts())
-        limits = WARY if doubts else PATIENT
-        with _progress_bar() as working, Worker(limits) as worker:
-            try:
-                picture = compute(Learner(self.code, self.homes, worker, working))
-            except Broken as broken:
-                raise Unready("\n".join([self._explain(broken), *doubts[:1]])) from None
+        with _progress_bar() as working:
+            doubts = list(self._doubts())
+            working("Running your code")
+            with Worker(WARY if doubts else PATIENT) as worker:
+                try:
+                    picture = compute(Learner(self.code, self.homes, worker, working))
+                except Broken as broken:
+                    raise Unready("\n".join([self._explain(broken), *doubts[:1]])) from None
         console = render.terminal()
         console.print(picture)
         if doubts:
-            console.print("", Text(f"Don't trust this picture. {doubts[0]}", "yellow"), sep="\n")
+            console.print("", Text(f"Don't trust this picture.\n{doubts[0]}", "yellow"), sep="\n")
         if file:
             save(picture, file)
             console.print(Text.assemble("\nSaved ", (str(file), "cyan")), soft_wrap=True)
 
     def _doubts(self) -> Iterator[str]:
         """The exercises that give wrong answers. Raises Unready for one that gives none."""
-        for result in self.results:
+        for result in self.check():
             culprit = result.blocked_by[0] if result.blocked_by else result.id
             for failure in result.failures:
                 if failure.function in ("", *self.homes):
@@ -110,7 +111,7 @@ def _progress_bar() -> Iterator[Callable[..., None]]:
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_interactive
     ) as bar:
-        task = bar.add_task("Starting your code", total=None)
+        task = bar.add_task("Checking your code", total=None)
 
         def working(what: str, share: float | None = None) -> None:
             bar.update(task, description=what, completed=share, total=None if share is None else 1)

@@ -29,7 +29,7 @@ def chart(
     rows_per_tick: int,
     label: Callable[[float], str] = "{:g}".format,
 ) -> Text:
-    """A scatter plot from x = 0 to x_max, and from the first of the evenly spaced y ticks to the last.
+    """A scatter plot of x from 0 to x_max, and of y across these evenly spaced ticks.
 
     Later series cover earlier ones, and points beyond the ticks are drawn at the edge.
     """

@@ -4,13 +4,13 @@ import re
 
 from checker.code import Code
 from checker.watchdog import Limits
-from checker.worker.accidents import Accident, printable, timed_out
+from checker.worker.accidents import Accident, place_of, printable, timed_out
 
 
 def post_mortem(last_words: str, breach: str, code: Code, limits: Limits) -> Accident:
     """Why a worker ended, placed at the innermost of the learner's lines in its last stack."""
     frames = re.findall(r'File ".*?(\w+)\.py", line (\d+)', last_words)
-    place = next(((name, int(line)) for name, line in frames if name in code.modules), ("", 0))
+    place = place_of([(name, int(line)) for name, line in frames[::-1] if name in code.modules])
     if breach == "time":
         return Accident("timeout", timed_out("it was still running"), *place)
     if breach == "total":

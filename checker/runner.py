@@ -163,11 +163,17 @@ class Worker:
                             self.imports.add(name.removeprefix("exercises."))
                     case ("result", bytes(message)) if not watch.breach:
                         return _read_result(message)
-                    case ("accident", kind, str(problem), str(module), int(line), *rest) if (
-                        kind in KINDS and len(rest) == 3 and not watch.breach
-                    ):
+                    case (
+                        "accident",
+                        kind,
+                        str(problem),
+                        str(module),
+                        int(line),
+                        int(via),
+                        *rest,
+                    ) if kind in KINDS and len(rest) == 3 and not watch.breach:
                         details = [printable(str(text), 80) for text in rest]
-                        raise Accident(kind, printable(problem, 600), module, line, *details)
+                        raise Accident(kind, printable(problem, 600), module, line, via, *details)
                     case _:
                         break
         raise self._post_mortem(noise, watch.breach)

@@ -48,9 +48,13 @@ def describe(exercise: Exercise, code: Code, found: Counterexample, outline: Out
         failure.comparison, pointer = tables.compare(error, tables.axes_of(call))
         failure.problem = f"{law} {pointer}".strip()
     failure.problem = printable(failure.problem, 1000)
-    if isinstance(error, Accident) and error.module:
+    if not isinstance(error, Accident) or error.module not in code.modules:
+        return _placed(failure, code, exercise.id, outline.line, quote=False)
+    if error.module == exercise.id or not error.via or not outline.line:
         return _placed(failure, code, error.module, error.line)
-    return _placed(failure, code, exercise.id, outline.line, quote=False)
+    # The other module may be right, and have been given the wrong arguments.
+    failure.problem += f" This happened in a call to {error.module}.py, at line {error.line}."
+    return _placed(failure, code, exercise.id, error.via)
 
 
 def failed_import(exercise: Exercise, code: Code, accident: Accident, printed: str) -> Failure:

@@ -15,6 +15,7 @@ class Accident(Exception):
     problem: str
     module: str = ""
     line: int = 0
+    via: int = 0  # The line that led there, in the module that was called.
     mistake: str = ""
     error: str = ""  # The class of the exception, if there was one.
     absent: str = ""  # A module of the folder that was imported, but is not there.
@@ -38,9 +39,9 @@ def describe(error: BaseException, loader: Loader) -> Accident:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if frame.f_code.co_filename in loader.files
     ]
-    module, line = frames[-1] if frames else ("", 0)
+    place = module, line, _ = place_of(frames)
     name = type(error).__name__
-    accident = Accident("error", f"{name}: {error}".removesuffix(": "), module, line, error=name)
+    accident = Accident("error", f"{name}: {error}".removesuffix(": "), *place, error=name)
     match error:
         case NotImplementedError() if stub := _stub_at(loader.code.modules.get(module, b""), line):
             return Accident("todo", stub, module, line)
@@ -67,13 +68,20 @@ def describe(error: BaseException, loader: Loader) -> Accident:
             accident.kind, accident.problem = "crash", "MemoryError: your code ran out of memory."
         case SystemExit():
             problem = "Your code called sys.exit(), which ends the program. Use `return`."
-            return Accident("crash", problem, module, line)
+            return Accident("crash", problem, *place)
         case Endless() | KeyboardInterrupt():
-            return Accident("timeout", timed_out("it was still running"), module, line)
+            return Accident("timeout", timed_out("it was still running"), *place)
         case ValueError() if "read-only" in str(error):
             accident.mistake = "changed-argument"
             accident.problem += ". An MDP's arrays can't be changed: work on a copy."
     return accident
+
+
+def place_of(frames: list[tuple[str, int]]) -> tuple[str, int, int]:
+    """An Accident's module, line and via, from the learner's frames, outermost first."""
+    if not frames:
+        return "", 0, 0
+    return *frames[-1], [line for module, line in frames if module == frames[0][0]][-1]
 
 
 def timed_out(state: str) -> str:

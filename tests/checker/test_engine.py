@@ -112,6 +112,13 @@ def test_an_exercise_is_blocked_by_a_failing_import(verdict, code_with):
     assert verdict("e05", code_with(e04=NO_GAMMA)).status == "passed"
 
 
+def test_an_error_inside_a_right_import_is_placed_at_the_call(verdict, code_with):
+    result = verdict("e05", code_with(e05=CALLER.replace("policy, V)", "policy, V[1:])")))
+    (failure,) = result.failures
+    assert (result.status, failure.file) == ("failed", "e05_q_values.py")
+    assert "V[1:]" in failure.source and "a call to e04_evaluation.py, at line" in failure.message
+
+
 def test_an_exercise_waits_for_a_stub_or_a_missing_file(verdict, code_with):
     code = code_with(e05=CALLER)
     waiting = verdict("e05", code.replacing({"e04_evaluation": stub(COURSE.find("4")).encode()}))

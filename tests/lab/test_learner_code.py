@@ -126,3 +126,16 @@ def jack_mdp(jack):
     learner.sources()
     assert "result" in learner.ask("policy", gamma=0.123)
     assert log.read_bytes() == b"built"
+
+
+@pytest.mark.parametrize(
+    ("mdp", "words"),
+    [
+        ("MDP([[[1]]], [[0]], 0.9)", "should have 441 states"),
+        ("MDP(np.full((441, 11, 441), 1 / 441), np.full((441, 11), 1e308), 0.9)", "grown past"),
+    ],
+)
+def test_an_mdp_that_cannot_be_solved_gets_a_message(learner, folder, mdp, words):
+    folder.write("jack_mdp", f"import numpy as np\ndef jack_mdp(jack):\n    return {mdp}")
+    learner.sources()
+    assert words in learner.ask("compare", mode="mine")["problem"]

@@ -100,6 +100,8 @@ def _moves(got: Any) -> list[int]:
 
 def _state(got: Any) -> State:
     first, second = drawable(got, (2,))
+    if max(abs(first), abs(second)) > 10 * SIDE:  # A near miss is worth seeing.
+        raise Mismatch(f"{brief(got)} is nothing like the cars at two lots.")
     return int(first), int(second)
 
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from checker import oracle
 from checker.expect import Mismatch, expect_type
-from checker.lab.calls import Calls
-from checker.lab.settings import BOOK, Settings
+from checker.lab.calls import Calls, drawable
+from checker.lab.settings import BOOK, SETTINGS, Settings
 from checker.models import MDP, Array, CarRental, State
 
 SIDE = BOOK.capacity + 1
@@ -81,6 +81,7 @@ class Rules:
 
 def _solvable(got: Any) -> MDP:
     mdp: MDP = expect_type(got, MDP, "an MDP")
-    if (mdp.n_states, mdp.n_actions) != (S, A) or mdp.gamma == 1:
-        raise Mismatch(f"It should have {S} states, {A} actions and gamma below 1, but is {mdp}.")
+    if (mdp.n_states, mdp.n_actions) != (S, A) or mdp.gamma > SETTINGS["gamma"].high:
+        raise Mismatch(f"It should have {S} states, {A} actions and Jack's gamma, but is {mdp}.")
+    drawable(mdp.R, (S, A))
     return mdp

@@ -19,26 +19,41 @@ export const compare = new Panel("compare", async () => {
   if (isDue) return compare.stop("This runs when you scroll to it.");
   const result = await compare.ask();
   if (!result) return;
-  compare.show(result, result.gap < AGREEMENT ? "same" : "different");
-  plot(compare.figure("race"), Object.keys(METHODS).flatMap((name) => curve(result[name], METHODS[name])), {
-    xaxis: { title: "Backups", rangemode: "tozero" },
-    yaxis: { title: "Largest error, $", type: "log", exponentformat: "power", dtick: 2 },
-    showlegend: true,
-    legend: { x: 1, y: 1, xanchor: "right", bgcolor: "#ffffffd0" },
-  });
+  const values = result.gap < AGREEMENT ? "same" : "different";
+  compare.show(result, values, result.disagreements ? "unlike" : "alike");
+  plot(
+    compare.figure("race"),
+    Object.keys(METHODS).flatMap((name) => curve(result[name], METHODS[name])),
+    {
+      xaxis: { title: "Backups", rangemode: "tozero" },
+      yaxis: { title: "Largest error, $", type: "log", exponentformat: "power", dtick: 2 },
+      showlegend: true,
+      legend: { x: 1, y: 1, xanchor: "right", bgcolor: "#ffffffd0" },
+    },
+  );
 });
 watch([...RULES, "threshold", "sweeps"], compare.refresh);
 
-new IntersectionObserver((entries) => {
-  inView = entries.at(-1).isIntersecting;
-  if (inView && isDue) compare.refresh();
-}, { rootMargin: "300px" }).observe(compare.root);
+new IntersectionObserver(
+  (entries) => {
+    inView = entries.at(-1).isIntersecting;
+    if (inView && isDue) compare.refresh();
+  },
+  { rootMargin: "300px" },
+).observe(compare.root);
 
 function curve({ work, distances, stops: [stop] }, style) {
   const hovertemplate = "%{x:,} backups: %{y:.3g}<extra></extra>";
   const marker = { size: 11, color: "white", line: { color: style.line.color, width: 3 } };
   return [
     { x: work, y: distances, mode: "lines", hovertemplate, ...style },
-    { x: [stop.work], y: [stop.distance], mode: "markers", marker, hovertemplate, showlegend: false },
+    {
+      x: [stop.work],
+      y: [stop.distance],
+      mode: "markers",
+      marker,
+      hovertemplate,
+      showlegend: false,
+    },
   ];
 }

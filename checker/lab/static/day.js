@@ -45,9 +45,12 @@ async function simulate(gradually) {
 function drawMeans({ rewards, means, expected }, count) {
   const few = rewards.length <= 50;
   const days = { x0: 1, dx: 1, hovertemplate: "Day %{x}: %{y:$.2f}<extra></extra>" };
-  const traces = [{ ...days, y: means.slice(0, count), mode: "lines", line: { color: BLUE, width: 2.5 } }];
+  const traces = [
+    { ...days, y: means.slice(0, count), mode: "lines", line: { color: BLUE, width: 2.5 } },
+  ];
   // Single days are dots while they are few enough to tell apart.
-  if (few) traces.push({ ...days, y: rewards, mode: "markers", marker: { color: "#8b93a3", size: 8 } });
+  if (few)
+    traces.push({ ...days, y: rewards, mode: "markers", marker: { color: "#8b93a3", size: 8 } });
   const reach = 1.15 * Math.max(1, ...(few ? rewards : means).map((y) => Math.abs(y - expected)));
   plot(day.figure("means"), traces, {
     xaxis: { title: "Days simulated", range: [0, Math.max(10, means.length) + 0.5] },

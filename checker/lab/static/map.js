@@ -20,7 +20,9 @@ export class StateMap {
 
   constructor(element, scale) {
     element.append(document.querySelector("#map-parts").content.cloneNode(true));
-    const [canvas, layer, readout, legend] = element.querySelectorAll("canvas, .layer, .readout, .legend");
+    const [canvas, layer, readout, legend] = element.querySelectorAll(
+      "canvas, .layer, .readout, .legend",
+    );
     Object.assign(this, { element, layer, readout, legend, scale, pen: canvas.getContext("2d") });
     legend.style.setProperty("--colours", scale.colours);
     legend.append(...Array.from({ length: scale.ticks }, () => document.createElement("span")));
@@ -37,7 +39,10 @@ export class StateMap {
   }
 
   draw(values, marked = []) {
-    const dots = marked.map(corner).map(([x, y]) => `M${x + 0.5} ${y + 0.5}h0`).join("");
+    const dots = marked
+      .map(corner)
+      .map(([x, y]) => `M${x + 0.5} ${y + 0.5}h0`)
+      .join("");
     for (const path of this.layer.querySelectorAll(".marks path")) path.setAttribute("d", dots);
     const [low, high] = this.scale.span(values);
     const picture = new ImageData(SIDE, SIDE);
@@ -68,11 +73,16 @@ export class StateMap {
   #hover(event) {
     const { left, top } = this.element.getBoundingClientRect();
     write(this.readout, this.#describe(this.#stateAt(event)));
-    Object.assign(this.readout.style, { left: `${event.clientX - left}px`, top: `${event.clientY - top}px` });
+    Object.assign(this.readout.style, {
+      left: `${event.clientX - left}px`,
+      top: `${event.clientY - top}px`,
+    });
   }
 
   #showSelection() {
-    this.layer.querySelector(".selected").setAttribute("transform", `translate(${corner(selectedIndex())})`);
+    this.layer
+      .querySelector(".selected")
+      .setAttribute("transform", `translate(${corner(selectedIndex())})`);
     this.layer.ariaLabel = `${this.title}. State ${this.#describe(selectedState())}. Arrow keys select.`;
   }
 }

@@ -32,7 +32,10 @@ export class Panel {
     const ticket = ++this.#ticket;
     this.root.ariaBusy = "true";
     await this.#request; // One at a time, so that a dragged slider builds no queue.
-    const [path, body] = [`${mode.value}/${this.name}/${TAB}/${ticket}`, { ...settings, ...values }];
+    const [path, body] = [
+      `${mode.value}/${this.name}/${TAB}/${ticket}`,
+      { ...settings, ...values },
+    ];
     while (ticket === this.#ticket) {
       const answer = await (this.#request = post(path, body));
       if (ticket !== this.#ticket) break;
@@ -52,7 +55,10 @@ export class Panel {
 
   /** Show the badges, and start again if the code has changed. True if it has. */
   notice({ stamp, badges }) {
-    showBadges(this.one(".sources"), badges.filter(({ name }) => !this.#isIdle(name)));
+    showBadges(
+      this.one(".sources"),
+      badges.filter(({ name }) => !this.#isIdle(name)),
+    );
     const changed = this.#lost || (this.#stamp !== null && stamp !== this.#stamp);
     [this.#stamp, this.#lost] = [stamp, false];
     if (changed) this.refresh();

@@ -13,7 +13,8 @@ let isDue = false;
 let restUntil = 0;
 
 const observer = new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) inView[isIntersecting ? "add" : "delete"](target);
+  for (const { target, isIntersecting } of entries)
+    inView[isIntersecting ? "add" : "delete"](target);
   schedule();
 });
 

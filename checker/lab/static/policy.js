@@ -11,7 +11,8 @@ let rounds = []; // For each improvement: when it came, and how many actions it 
 
 const solver = new Solver("policy", (frame) => {
   if (frame.step === "reset") [history, rounds] = [[], []];
-  if (frame.step === "improve") rounds.push({ sweep: frame.run.sweeps, count: frame.switched.length });
+  if (frame.step === "improve")
+    rounds.push({ sweep: frame.run.sweeps, count: frame.switched.length });
   history[frame.run.sweeps] = frame.run.V;
   inspect();
 });
@@ -31,10 +32,18 @@ function inspect() {
   if (!frame) return;
   const here = { move: frame.moves[s], V: frame.run.V[s] };
   for (const name of ["target", "residual", "Q", "optimal"]) here[name] = frame[name][s];
-  const shown = { ...frame, here, state: selectedState(), rounds: rounds.map(({ count }) => count) };
+  const shown = {
+    ...frame,
+    here,
+    state: selectedState(),
+    rounds: rounds.map(({ count }) => count),
+  };
   policy.show(shown, stage(frame), rounds.length && "improved");
   drawMoves(here);
-  drawHistory(history.map((V) => V[s]), here.optimal);
+  drawHistory(
+    history.map((V) => V[s]),
+    here.optimal,
+  );
 }
 
 function drawMoves({ Q, move }) {
@@ -45,7 +54,10 @@ function drawMoves({ Q, move }) {
     row.hidden = Q[a] === null;
     row.className = isTaken ? "chosen" : "";
     row.style.setProperty("--size", best > worst ? (Q[a] - worst) / (best - worst) : 1);
-    write(row.querySelector(".tag"), [isTaken && "policy", Q[a] === best && "best"].filter(Boolean).join(", "));
+    write(
+      row.querySelector(".tag"),
+      [isTaken && "policy", Q[a] === best && "best"].filter(Boolean).join(", "),
+    );
   });
 }
 

@@ -43,7 +43,8 @@ for (const input of inputs) {
   });
 }
 
-const valuesOf = (controls) => Object.fromEntries(controls.map((c) => [c.dataset.setting, read(c)]));
+const valuesOf = (controls) =>
+  Object.fromEntries(controls.map((c) => [c.dataset.setting, read(c)]));
 
 for (const form of document.forms) {
   const defaults = valuesOf(inputs.filter((input) => input.form === form));

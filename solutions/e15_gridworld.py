@@ -94,12 +94,12 @@ def proper_policy_iteration(mdp: MDP) -> tuple[Array, Array]:
     You are given any MDP in which gamma is 1, some policy is proper, and every legal action of
     every non-terminal state has a negative reward.
     """
-    policy = proper_policy(mdp)
+    policy = np.array(proper_policy(mdp))
     while True:
-        V = policy_evaluation(mdp, policy)
-        Q = compute_Q(mdp, V)
-        greedy = greedy_policy(mdp, Q)
-        gains = V_from_Q(Q, greedy) > V_from_Q(Q, policy) + 1e-9
+        V = np.array(policy_evaluation(mdp, policy))
+        Q = np.where(mdp.legal, compute_Q(mdp, V), 0.0)
+        greedy = np.array(greedy_policy(mdp, Q))
+        gains = np.subtract(V_from_Q(Q, greedy), V_from_Q(Q, policy)) > 1e-9
         if not gains.any():
             return V, policy
         policy = np.where(gains[:, None], greedy, policy)

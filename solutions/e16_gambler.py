@@ -70,7 +70,7 @@ def winning_chances(mdp: MDP) -> Array:
     """
     V = np.zeros(mdp.n_states)
     while True:
-        V, old = optimality_sweep(mdp, V), V
+        V, old = np.array(optimality_sweep(mdp, V)), V
         if abs(V - old).max() < 1e-13:
             return V
 

@@ -8,7 +8,7 @@ from checker.models import MDP, Array
 DIRECTIONS = ("up", "right", "down", "left")
 
 
-def gridworld(rows: int, columns: int, slip: float = 0.0) -> MDP:
+def gridworld(rows: int = 4, columns: int = 4, slip: float = 0.0) -> MDP:
     """Each action is a mixture of three sure moves, and the walls clip a move."""
     cells = list(np.ndindex(rows, columns))
     S = len(cells)
@@ -18,7 +18,7 @@ def gridworld(rows: int, columns: int, slip: float = 0.0) -> MDP:
     return MDP(P, -np.ones((S, 4)), 1.0, np.isin(range(S), [0, S - 1]), None, cells, DIRECTIONS)
 
 
-def gambler(goal: int, heads: float) -> MDP:
+def gambler(goal: int = 100, heads: float = 0.4) -> MDP:
     s, a, t = np.ogrid[: goal + 1, : goal // 2 + 1, : goal + 1]
     P = heads * (t == s + a) + (1 - heads) * (t == s - a)
     legal = ((a <= s) & (s + a <= goal))[..., 0]

@@ -11,7 +11,7 @@ from checker.models import MDP
 from checker.strategies import NUMBERS, mdps_with, pick
 
 
-def _maze(mdp: MDP) -> MDP:
+def as_maze(mdp: MDP) -> MDP:
     """The same moves, each at a cost, with just enough terminal states for a way out."""
     maze = MDP(mdp.P, -abs(mdp.R) - 1, 1.0, mdp.terminal, mdp.legal)
     while not (ends := maze.ends(oracle.uniform(maze))).all():
@@ -21,7 +21,7 @@ def _maze(mdp: MDP) -> MDP:
     return maze
 
 
-mazes = mdps_with([0.5]).map(_maze)
+mazes = mdps_with([0.5]).map(as_maze)
 
 
 def trail(route: Sequence[int], chance: float = 1.0) -> MDP:

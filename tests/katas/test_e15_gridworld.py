@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from checker.expect import expect, expect_mdp, expect_optimal, expect_policy, expect_type, pair
 from checker.models import MDP
 from checker.oracle.episodes import DIRECTIONS, gridworld, least_cost
-from checker.strategies.episodes import mazes, shortcuts, trail
+from checker.strategies import untidy
+from checker.strategies.episodes import as_maze, mazes, shortcuts, trail
 
 sides = st.integers(1, 5)
 
@@ -37,6 +38,11 @@ def test_gridworld_mdp_has_any_shape_and_slips_sideways(impl, rows, columns, sli
     expect_mdp(impl.gridworld_mdp(rows, columns, slip), want, where=~want.terminal)
 
 
+def test_gridworld_mdp_is_by_default_the_books(impl):
+    want = gridworld(4, 4, 0.0)
+    expect_mdp(impl.gridworld_mdp(), want, where=~want.terminal)
+
+
 def expect_proper(got, mdp):
     policy = expect_policy(mdp, got)
     everywhere = np.ones(mdp.n_states)
@@ -56,6 +62,7 @@ def test_proper_policy_on_a_trail(impl):
 @example(mdp=trail([0, 1, 2], chance=1e-6))  # The likeliest outcome leads nowhere.
 @example(mdp=gridworld(3, 3))
 @example(mdp=gridworld(2, 4, slip=0.2))
+@example(mdp=as_maze(untidy()[0]))
 @example(mdp=trail(range(24)))
 def test_proper_policy_is_deterministic_and_ends(impl, mdp):
     expect_proper(impl.proper_policy(mdp), mdp)
@@ -77,6 +84,7 @@ def test_proper_policy_iteration_heads_for_the_nearer_corner(impl):
 @example(mdp=trail([0, 1, 2]))  # No constant policy ends, and nor does the cheapest step.
 @example(mdp=trail([1, 0], chance=0.05))  # The values take hundreds of sweeps.
 @example(mdp=gridworld(2, 3, slip=0.5))
+@example(mdp=as_maze(untidy()[0]))
 @example(mdp=shortcuts(3, gain=1e-5))
 @example(mdp=shortcuts(12, gain=0.5))
 def test_proper_policy_iteration_finds_the_cheapest_way_out(impl, mdp):

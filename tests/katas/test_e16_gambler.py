@@ -32,6 +32,11 @@ def test_gambler_mdp_has_any_goal_and_coin(impl, goal, heads):
     expect_mdp(impl.gambler_mdp(goal, heads), want, where=~want.terminal)
 
 
+def test_gambler_mdp_is_by_default_the_books(impl):
+    want = gambler(100, 0.4)
+    expect_mdp(impl.gambler_mdp(), want, where=~want.terminal)
+
+
 def test_winning_chances_with_a_goal_of_four(impl):
     want = [0, 0.4 * 0.4, 0.4, 0.4 + 0.6 * 0.4, 0]
     law = "These are the chances that the lesson works by hand."

@@ -6,11 +6,12 @@ from checker.mistakes import Catalogue
 from checker.models import MDP
 from checker.oracle.episodes import gambler
 
-from .refusals import graded, refused
+from .refusals import default_changed, graded, refused
 
 GAMES = [(2, 0.3), (4, 0.25), (5, 0.4), (6, 0.75), (7, 0.125), (5, 0.7), (8, 0.45)]
 
-gambler_mdp = Catalogue(gambler, GAMES, view=lambda mdp, goal, heads: graded(mdp, slice(1, goal)))
+gambler_mdp = Catalogue(gambler, GAMES, view=lambda mdp, *_: graded(mdp, slice(1, -1)))
+gambler_mdp.sign(default_changed)
 
 
 def changed(goal, heads, **edits):
@@ -182,3 +183,8 @@ def half_rounded_up(goal, heads):
     mdp, extra = gambler(goal, heads), [(0, 0), (0, goal % 2)]
     P = np.pad(mdp.P, [*extra, (0, 0)])
     return MDP(P, np.pad(mdp.R, extra), 1.0, mdp.terminal, np.pad(mdp.legal, extra))
+
+
+@gambler_mdp.example("default-changed")
+def fair_by_default(goal=100, heads=0.5):
+    return gambler(goal, heads)

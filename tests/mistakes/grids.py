@@ -8,15 +8,14 @@ from checker.mistakes import Catalogue
 from checker.models import MDP
 from checker.oracle.episodes import gridworld
 
-from .refusals import complaint, graded
+from .refusals import complaint, default_changed, graded
 
 STEPS = [(-1, 0), (0, 1), (1, 0), (0, -1)]
 SHAPES = [(4, 4, 0.0), (3, 3, 0.0), (3, 3, 0.2), (2, 3, 0.0), (3, 2, 0.0), (1, 4, 0.0), (3, 4, 0.3)]
 
-gridworld_mdp = Catalogue(
-    gridworld, SHAPES, view=lambda mdp, rows, columns, slip: graded(mdp, slice(1, -1))
-)
+gridworld_mdp = Catalogue(gridworld, SHAPES, view=lambda mdp, *_: graded(mdp, slice(1, -1)))
 mistake, sign, example = gridworld_mdp.mistake, gridworld_mdp.sign, gridworld_mdp.example
+sign(default_changed)
 
 
 def changed(shape, **edits):
@@ -258,3 +257,8 @@ def rows_for_columns(rows, columns, slip):
 @example("grid-shape-assumed")
 def always_four_by_four(rows, columns, slip):
     return gridworld(4, 4, slip)
+
+
+@example("default-changed")
+def slippery_by_default(rows=4, columns=4, slip=0.1):
+    return gridworld(rows, columns, slip)

@@ -40,3 +40,9 @@ def graded(mdp, rows):
     """An MDP's fields as one list of numbers, without the rows that are not graded."""
     parts = mdp.P[rows], mdp.R[rows], mdp.legal[rows], mdp.terminal
     return [mdp.gamma, *(number for part in parts for number in part.flat)]
+
+
+def default_changed(trials):
+    """Your function is right when it is given every argument, but not when it is given none. Keep
+    the stub's default values."""
+    return not trials[0].args

@@ -58,6 +58,7 @@ def test_cars_go_to_the_lot_that_has_the_customers(show):
     assert lines[lines.index("Its value") - 5 :][:3] == ["2 2 1 .", "1 1 1 .", "0 . . ."]
 
 
+@pytest.mark.dev
 def test_a_jack_too_large_for_a_dense_model_is_solved_without_one(show, folder):
     (folder / "e13_jack_mdp.py").unlink()
     lines = rows(show("jack", "--impl", folder, "--capacity", 40))
@@ -83,6 +84,7 @@ def test_modified_policy_iteration_does_least_work_and_policy_iteration_fewest_r
     assert sorted(table, key=lambda method: int(table[method][1])) == ["M", "P", "V"]
 
 
+@pytest.mark.dev
 @pytest.mark.parametrize("subject", SUBJECTS)
 def test_every_subject_fits_an_ascii_console_and_saves_a_figure(show, tmp_path, subject):
     result = show(subject, *SMALL[subject], "--solutions", "--save", "a.svg", charset="ascii")

@@ -7,7 +7,7 @@ from checker.code import Code
 from checker.course import Course, CourseError, Exercise
 from checker.engine import Judge
 from checker.engine.checks import checks_of
-from checker.grade.pick import FOLDER
+from checker.grade.pick import FOLDER, words_in
 from checker.render import failure, plain
 from checker.report import Result
 from checker.runner import Cancelled, Worker
@@ -60,55 +60,53 @@ class Mark:
 
 def mark(course: Course, code: Code, worker: Worker) -> list[Mark]:
     """The marks of the exercises that are set. Close the worker to leave the rest ungraded."""
-    exercises = course.select(())
-    for exercise in exercises:
-        _load_checks(exercise)
-    judge = Judge(course, code)
-    marks = {exercise: Mark(exercise.id, "ungraded", 0.0) for exercise in exercises}
-    # References enter the sandbox only in the second round, and never before their own exercise.
-    for grade in (_as_handed_in, _fairest):
-        for exercise in [exercise for exercise in exercises if not marks[exercise].trouble]:
+    judge, marks = Judge(course, code), []
+    # Only these references may enter the sandbox, so none does before its own exercise is over.
+    broken: list[Exercise] = []
+    for exercise in course.exercises:
+        if exercise.given:
+            sound = code.modules.get(exercise.id) == exercise.solution.read_bytes()
+        else:
+            _load_checks(exercise)
             try:
-                marks[exercise] = grade(exercise, judge, worker)
-            except Cancelled:
-                marks[exercise].trouble = "time ran out"
-            except Exception as error:  # A fault of the grader's must not cost other exercises.
-                marks[exercise].trouble = printable(repr(error), 200)
-    return list(marks.values())
+                marks.append(_fairest(exercise, broken, judge, worker))
+            except (Cancelled, Exception) as error:  # It must not cost the other exercises.
+                cause = "time ran out" if isinstance(error, Cancelled) else repr(error)
+                marks.append(Mark(exercise.id, "ungraded", 0.0, trouble=printable(cause, 200)))
+            sound = marks[-1].status == "passed"
+        broken += [exercise] * (not sound)
+        # It is settled now: a later failure is not to check it again, or be blamed on it.
+        judge.results[exercise.id] = Result(exercise.id, "passed", 0.0, 0.0)
+    return marks
 
 
-def _as_handed_in(exercise: Exercise, judge: Judge, worker: Worker) -> Mark:
-    return _mark_of(judge.check(exercise, worker), [])
+def _fairest(exercise: Exercise, broken: list[Exercise], judge: Judge, worker: Worker) -> Mark:
+    """The better of the marks with and without references in place of broken prerequisites.
+
+    The references go first: that usually earns full marks, and spares a run that may hang.
+    """
+    mended = _with_references(judge.code, broken)
+    reachable = _reachable(exercise.id, mended)
+    if not (swapped := [other for other in broken if other.id in reachable]):
+        return _mark_of(judge.check(exercise, worker), [])
+    again = Judge(judge.course, _with_references(judge.code, swapped))
+    again.results |= judge.results
+    result = again.check(exercise, worker)
+    used = [other for other in swapped if other.id in result.imports]
+    if used and result.status != "passed":
+        as_handed_in = judge.check(exercise, worker)
+        if as_handed_in.score > result.score:
+            return _mark_of(as_handed_in, [])
+    return _mark_of(result, used if result.score or result.failures else [])
 
 
-def _fairest(exercise: Exercise, judge: Judge, worker: Worker) -> Mark:
-    """Grade again while the exercise is held back by an earlier one. The best mark counts."""
-    course, result = judge.course, judge.check(exercise, worker)
-    earlier = course.exercises[: course.exercises.index(exercise)]
-    best, swapped = _mark_of(result, []), list[Exercise]()
-    while result.failures or not all(todo.endswith(exercise.file) for todo in result.todo):
-        broken = [
-            other
-            for other in earlier
-            if _reached_for(other, result)
-            and other not in swapped
-            and judge.check(other, worker).status != "passed"
-        ]
-        if not broken:
-            break
-        swapped += broken
-        again = Judge(course, _with_references(judge.code, swapped))
-        again.results = {other.id: Result(other.id, "passed", 0, 0) for other in earlier}
-        result = again.check(exercise, worker)
-        if result.score >= best.score:
-            best = _mark_of(result, swapped)
-    return best
-
-
-def _reached_for(other: Exercise, result: Result) -> bool:
-    """Without its dot, an import of a missing exercise is an error like any other."""
-    absent = any(f"No module named '{other.id}'" in found.problem for found in result.failures)
-    return absent or other.id in result.imports or other.file in result.todo
+def _reachable(module: str, code: Code) -> list[str]:
+    """The modules that this one mentions, and those that they mention: all that it may import."""
+    found = [module]
+    for name in found:
+        words = words_in(code.modules.get(name, b""))
+        found += sorted(words.intersection(code.modules).difference(found))
+    return found
 
 
 def _with_references(code: Code, exercises: list[Exercise]) -> Code:

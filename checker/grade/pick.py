@@ -53,6 +53,11 @@ def module_name(file: str) -> str:
     return COPY.sub("", PYTHON.sub("", file)[-120:])
 
 
+def words_in(source: bytes) -> set[str]:
+    """A module can import only what it names."""
+    return set(re.findall(r"\w+", source.decode(errors="replace")))
+
+
 def pick(uploads: Sequence[Upload], course: Course) -> Submission:
     with contextlib.ExitStack() as opened:
         search = Search(Allowance(opened))
@@ -186,8 +191,7 @@ def _helpers(chosen: dict[str, File], files: list[File]) -> dict[str, bytes]:
     helpers: dict[str, bytes] = {}
     sources = [file.source for file in chosen.values()]
     for source in sources:
-        words = set(re.findall(r"\w+", source.decode(errors="replace")))
-        for name in sorted(words.intersection(beside).difference(chosen, helpers)):
+        for name in sorted(words_in(source).intersection(beside).difference(chosen, helpers)):
             helpers[name] = beside[name].source
             sources.append(helpers[name])
     return helpers

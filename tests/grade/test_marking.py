@@ -81,7 +81,7 @@ def test_feedback_quotes_no_line_of_a_reference(marks, work):
         1
     ]
     assert "TypeError" in second.slips[0].text
-    assert second.slips[0].text.endswith("e30_double.py")
+    assert "Look in  exercises/e30_double.py" in second.slips[0].text
 
 
 def test_a_closed_worker_leaves_exercises_ungraded(marks, work):

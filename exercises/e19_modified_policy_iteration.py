@@ -33,7 +33,7 @@ the bounds already meet at 1 + 99 * 1. Value iteration takes 2,300 sweeps to get
 [0.9 1.  0. ] [1 1]
 
 For step 3, mdp.P[np.arange(S), choices] is the (S, S) table of the chosen actions. Those three
-steps are all that you need. (The reference solution also skips work that would change nothing.)
+steps are all that you need. (The reference solution also skips needless work.)
 """
 
 import numpy as np

@@ -44,18 +44,16 @@ def policy_iteration(mdp: MDP) -> tuple[Array, Array]:
     It must end when actions tie, so switch only for a real gain. Set no limit on the rounds.
     You are given gamma < 1, or an MDP in which every policy ends.
     """
-    policy = uniform_policy(mdp)  # If any policy ends, this one does.
-    if mdp.gamma < 1:  # Any start will do, and a look two steps ahead saves a round or two.
-        first_reward = V_from_Q(mdp.R, greedy_policy(mdp, mdp.R)) * ~mdp.terminal
-        policy = greedy_policy(mdp, compute_Q(mdp, first_reward))
+    # Grabbing the best reward is a good start. With no discount, the start must be sure to end.
+    policy = np.asarray(greedy_policy(mdp, mdp.R) if mdp.gamma < 1 else uniform_policy(mdp))
     tried = set()
     # Near gamma = 1 rounding can outgrow any margin, so stop at any policy that comes again.
     while policy.tobytes() not in tried:
         tried.add(policy.tobytes())
         V = _value(mdp, policy)
-        Q = compute_Q(mdp, V)
-        greedy = greedy_policy(mdp, Q)
-        gain = V_from_Q(Q, greedy) - V_from_Q(Q, policy)
+        Q = np.where(mdp.legal, compute_Q(mdp, V), 0.0)
+        greedy = np.asarray(greedy_policy(mdp, Q))
+        gain = np.asarray(V_from_Q(Q, greedy - policy))
         policy = np.where(gain[:, None] > 1e-14 * abs(V).max(), greedy, policy)
     return V, policy
 

@@ -73,7 +73,7 @@ def _from_below(mdp: MDP, tol: float) -> tuple[Array, Array]:
     system = np.eye(mdp.n_states) - np.einsum("sa,sat->st", live, mdp.P)
     V = np.linalg.solve(system, (live * mdp.R).sum(axis=1)) * ~mdp.terminal
     while (rises := (best := optimality_sweep(mdp, V)) > V + tol).any():
-        policy[rises] = greedy_policy(mdp, compute_Q(mdp, V))[rises]
+        policy[rises] = np.asarray(greedy_policy(mdp, compute_Q(mdp, V)))[rises]
         mdp.require_finite(policy)
         V[rises] = best[rises]
     return best, policy

@@ -33,7 +33,7 @@ the bounds already meet at 1 + 99 * 1. Value iteration takes 2,300 sweeps to get
 [0.9 1.  0. ] [1 1]
 
 For step 3, mdp.P[np.arange(S), choices] is the (S, S) table of the chosen actions. Those three
-steps are all that you need. (The reference solution also skips work that would change nothing.)
+steps are all that you need. (The reference solution also skips needless work.)
 """
 
 import numpy as np
@@ -98,6 +98,6 @@ def _next_Q(mdp: MDP, R: Array, discount: Array, Q: Array, V: Array, moved: Arra
     if len(s) > Q.size / 4:  # Picking out this many rows is slower than reading them all.
         future = mdp.P.reshape(Q.size, -1).dot(V).reshape(Q.shape)
         return np.asarray(R + discount * future)
-    Q = Q + most
-    Q[s, a] = R[s, a] + discount[s, 0] * mdp.P[s, a].dot(V)
-    return Q
+    new: Array = Q + most
+    new[s, a] = R[s, a] + discount[s, 0] * mdp.P[s, a].dot(V)
+    return new

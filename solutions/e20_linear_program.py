@@ -59,5 +59,5 @@ def linear_program(mdp: MDP) -> tuple[Array, Array]:
     )
     if not result.success:
         raise ValueError(f"linprog found no answer: {result.message}")
-    policy = greedy_policy(mdp, compute_Q(mdp, result.x))
+    policy = np.asarray(greedy_policy(mdp, compute_Q(mdp, result.x)))
     return exact_evaluation(mdp, policy), policy

@@ -41,11 +41,11 @@ def toll_road(length: int, unit: float = 1.0, base: float = 0.0) -> MDP:
     But walking on is a loss until the next state walks too, so policy iteration wins over about one
     state a round. Rewards count in `unit`, and every way to end pays `base` as well.
     """
-    states = np.arange(length + 1)
-    P = np.eye(length + 1)[[[length, min(s + 1, length)] for s in states]]
+    P = np.eye(length + 1)[[[length, min(s + 1, length)] for s in range(length + 1)]]
     R = np.tile([0.0, -unit], (length + 1, 1))
     R[length - 1, 1] = length * unit
-    return MDP(P, R + base * P[:, :, length], 1, states == length, actions=["quit", "walk"])
+    terminal = np.arange(length + 1) == length
+    return MDP(P, R + base * P[:, :, length], 1, terminal, actions=["quit", "walk"])
 
 
 def discounted(mdp: MDP, gamma: float) -> MDP:
@@ -73,6 +73,13 @@ def side_by_side(one: MDP, other: MDP) -> MDP:
 def stay_or_cash_in() -> MDP:
     """1 a step for ever ties with 2 at once, but sweeps value it a shade too low."""
     return MDP(np.eye(2)[[[0, 1], [1, 1]]], [[1, 2], [0, 0]], 0.5, [False, True])
+
+
+def even_bets() -> MDP:
+    """Two ways to earn the same, where a linear solve rounds in favour of the one not chosen."""
+    worth, stay = np.array([[29], [63], [0]]), np.array([[0.4, 0.9], [0.3, 0.8], [0, 0]])
+    P = stay[..., None] * np.eye(3)[:, None] + (1 - stay[..., None]) * np.eye(3)[2]
+    return MDP(P, worth * (1 - 0.9 * stay), 0.9, [False, False, True])
 
 
 def all_alike(states: int, gamma: float, salt: int) -> MDP:

@@ -18,8 +18,9 @@ def expect_greedy(impl, mdp, Q):
     expect(policy, np.zeros_like(policy), law, where=worse, tol=1e-12)
 
 
-def test_greedy_policy_on_the_chain(impl):
+def test_greedy_policy_on_the_lessons_examples(impl):
     expect_greedy(impl, chain(), [[0.662, 0.809], [0.662, 1], [0, 0]])
+    expect_greedy(impl, all_costs(), [[0, -3, -1], [-2, -5, 0]])
 
 
 @given(mdp=mdps, Q=q_tables)
@@ -40,7 +41,6 @@ def test_greedy_policy_is_still_a_policy_when_actions_tie(impl):
 
 
 def test_greedy_policy_ignores_whatever_an_illegal_action_holds(impl):
-    expect_greedy(impl, all_costs(), [[0, -3, -1], [-2, -5, 0]])
     expect_greedy(impl, all_costs(), [[9, 3, 1], [2, 5, 9]])
     expect_greedy(impl, all_costs(), [[0, -3e12, -1e12], [2, 5, 1e12]])
 

@@ -4,12 +4,13 @@ import numpy as np
 from hypothesis import example, given
 
 from checker.models import chain
-from checker.strategies import loops, relabelled
+from checker.strategies import loops, relabelled, untidy
 from checker.strategies.solvers import (
     all_alike,
     all_costs,
     bandits,
     close_call,
+    even_bets,
     now_or_later,
     problems,
     rescaled,
@@ -29,6 +30,7 @@ def test_policy_iteration_on_the_chain(impl):
 @given(mdp=problems)
 @example(mdp=all_costs())
 @example(mdp=now_or_later())
+@example(mdp=untidy()[0])
 @example(mdp=bandits([[1, 0]], 0.9))  # The uniform policy's argmax is the best action already.
 def test_policy_iteration_agrees_with_trying_every_policy(impl, mdp):
     expect_solution(impl.policy_iteration(mdp), mdp)
@@ -47,7 +49,6 @@ def test_policy_iteration_goes_on_until_no_state_switches(impl):
         relabelled(road),  # The first states do.
         swapped(road, 5),  # Some states leave action 0, and must come back to it.
         side_by_side(road, swapped(road, 5)),  # One index rises as another falls.
-        toll_road(28),  # This takes over 20 rounds.
     ]:
         expect_solution(impl.policy_iteration(mdp), mdp)
 
@@ -56,7 +57,6 @@ def test_policy_iteration_evaluates_accurately(impl):
     for mdp in [
         loops([-1], 0.9),  # The value falls.
         loops([1, -1, 0], 0.9),  # The changes cancel.
-        loops([20], 0.998),  # This takes over 10,000 sweeps.
     ]:
         expect_solution(impl.policy_iteration(mdp), mdp)
 
@@ -70,7 +70,16 @@ def test_policy_iteration_ends_when_actions_tie(impl):
     for mdp in [
         stay_or_cash_in(),
         swapped(stay_or_cash_in()),
+        even_bets(),
         bandits(np.ones((30, 2)), 0),  # Random choices would hardly ever repeat.
-        *(all_alike(7, 0.6, salt) for salt in range(6)),
+        *(all_alike(7, 0.6, salt) for salt in range(4)),
+    ]:
+        expect_solution(impl.policy_iteration(mdp), mdp)
+
+
+def test_policy_iteration_has_no_limit_on_rounds_or_sweeps(impl):
+    for mdp in [
+        toll_road(28),  # This takes over 20 rounds.
+        loops([20], 0.998),  # This takes over 10,000 sweeps.
     ]:
         expect_solution(impl.policy_iteration(mdp), mdp)

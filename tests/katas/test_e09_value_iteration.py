@@ -6,7 +6,7 @@ from hypothesis import example, given
 from checker import oracle
 from checker.expect import expect, expect_at_least, expect_at_most, numbers
 from checker.models import chain
-from checker.strategies import corridor, loops, mdps, relabelled, values
+from checker.strategies import corridor, loops, mdps, relabelled, untidy, values
 from checker.strategies.solvers import (
     all_costs,
     close_call,
@@ -28,6 +28,7 @@ def test_optimality_sweep_on_the_chain(impl):
 @given(mdp=mdps, V=values)
 @example(mdp=all_costs(), V=np.array([-1.0, -2.0]))
 @example(mdp=all_costs(), V=np.array([-1e12, -2e12]))
+@example(mdp=untidy()[0], V=untidy()[2])
 @example(mdp=close_call(3e-7), V=np.zeros(2))
 @example(mdp=relabelled(chain()), V=np.array([0.0, -1.0, -2.0]))
 def test_optimality_sweep_is_the_best_legal_backup(impl, mdp, V):
@@ -58,6 +59,7 @@ def test_value_iteration_on_the_chain(impl):
 @given(mdp=problems)
 @example(mdp=all_costs())
 @example(mdp=now_or_later())
+@example(mdp=untidy()[0])
 @example(mdp=toll_road(4))
 @example(mdp=close_call(3e-7))
 def test_value_iteration_agrees_with_trying_every_policy(impl, mdp):

@@ -6,7 +6,7 @@ from hypothesis import example, given
 from checker import oracle
 from checker.expect import expect, numbers
 from checker.models import MDP, chain, chain_policy
-from checker.strategies import loops, mdps, policies, relabelled
+from checker.strategies import loops, mdps, policies, relabelled, untidy
 
 ALMOST_ONE = 1 - 2.0**-30  # A float holds this exactly.
 
@@ -20,6 +20,7 @@ def test_exact_evaluation_on_the_chain(impl):
 
 @given(mdp=mdps, policy=policies)
 @example(mdp=relabelled(chain(gamma=1)), policy=chain_policy(0.7))
+@example(mdp=untidy()[0], policy=untidy()[1])
 @example(mdp=loops([1, -2], 0.9), policy=np.ones((2, 1)))
 def test_exact_evaluation_solves_the_bellman_equation_to_rounding(impl, mdp, policy):
     V = oracle.policy_value(mdp, policy)

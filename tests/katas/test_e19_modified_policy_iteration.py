@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from checker import oracle
 from checker.models import MDP, chain
-from checker.strategies import loops
+from checker.strategies import loops, untidy
 from checker.strategies.solvers import (
     all_costs,
     close_call,
@@ -38,6 +38,7 @@ def test_modified_policy_iteration_on_the_lessons_examples(impl):
 @given(mdp=discounted_problems)
 @example(mdp=all_costs())
 @example(mdp=now_or_later())
+@example(mdp=untidy()[0])
 @example(mdp=close_call(3e-7))
 @example(mdp=loops([1, -1], 0.0))
 @example(mdp=loops([1, -1, 0], 0.9))

@@ -8,8 +8,11 @@ from checker.strategies.solvers import (
     all_costs,
     bandits,
     close_call,
+    discounted,
     discounted_problems,
     now_or_later,
+    rescaled,
+    toll_road,
 )
 
 from .solving import expect_solution
@@ -29,6 +32,8 @@ def test_linear_program_lets_values_be_negative_or_large(impl):
 @given(mdp=discounted_problems)
 @example(mdp=all_costs())
 @example(mdp=now_or_later())
+@example(mdp=rescaled(now_or_later()))
+@example(mdp=discounted(toll_road(12), 0.99))
 @example(mdp=relabelled(chain()))
 @example(mdp=close_call(1e-5))
 @example(mdp=loops([1, -1], 0.0))

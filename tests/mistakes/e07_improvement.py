@@ -40,6 +40,7 @@ greedy_policy = Catalogue(
         (COSTLY, np.array([[-4.0, -2, 0], [0, -3, -6]])),
         (all_costs(), np.array([[9.0, 3, 1], [2, 5, 9]])),
         (all_costs(), np.array([[1.0, 1, 1], [2, 5, 0]])),
+        (all_costs(), np.array([[0.0, 1, 3], [5, 2, 0]])),
         table([[1, 5, 2, 4], [7, 2, 6, 3], [2, 1, 3, 8]]),
         table([[-5, -2, -3], [-4, -7, -2], [-2, -6, -9]]),
         table([[2, 2, 1], [0, 3, 3]]),
@@ -90,6 +91,19 @@ def index_among_legal(mdp, Q):
     """You find the best action's place among the legal ones, and use that as its index. The two
     differ once an earlier action is illegal."""
     return choosing(mdp, [row[legal].argmax() for row, legal in zip(Q, mdp.legal)])
+
+
+@greedy_policy.mistake
+def search_starts_at_illegal(mdp, Q):
+    """Your search takes action 0 for the best so far, even where it is illegal."""
+    allowed = mdp.legal | (np.arange(mdp.n_actions) == 0)
+    return choosing(mdp, np.where(allowed, Q, -np.inf).argmax(axis=1))
+
+
+@greedy_policy.mistake
+def value_for_probability(mdp, Q):
+    """The best action's entry holds its Q. A policy holds probabilities: that entry is 1."""
+    return oracle.greedy(mdp, Q) * Q
 
 
 @greedy_policy.mistake

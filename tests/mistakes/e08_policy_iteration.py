@@ -13,7 +13,7 @@ from .solving import CLOSE_CALL, PANEL, SLOW, short_of_the_limit, solver, values
 from .stopping import EARLY, settle, stopping
 
 ROAD = toll_road(6)
-ROADS = [relabelled(ROAD), side_by_side(ROAD, swapped(ROAD, 5))]
+ROADS = [relabelled(ROAD), swapped(ROAD, 5), side_by_side(ROAD, swapped(ROAD, 5))]
 
 
 def first_legal(mdp):
@@ -98,7 +98,7 @@ SIGNED = [
 ]
 
 
-@policy_iteration.mistake(family=EARLY, start=[first_legal], test=SIGNED)
+@policy_iteration.mistake(family=EARLY, start=STARTS, test=SIGNED)
 def policy_diff_signed(mdp, start, test):
     """You compare policies by a difference that keeps its sign, so a switch to a lower index, or
     two switches that cancel, read as no change. Ask whether any entry differs."""
@@ -131,8 +131,8 @@ def uniform_start_looks_stable(mdp):
 
 @policy_iteration.mistake(family=EARLY, start=STARTS)
 def stops_after_one_round(mdp, start):
-    """Your V is that of the policy you started from. Either the old and new policies are one array,
-    or their differences are added up and cancel, or the test for stopping is the wrong way round."""
+    """Your V is that of the policy you started from. Either the old and new policies are one
+    array, or their differences are added up and cancel, or the test to stop is upside down."""
     return iterate(mdp, start, stable=lambda new, old: True)
 
 

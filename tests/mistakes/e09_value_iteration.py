@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from checker import oracle
-from checker.mistakes import Catalogue, rounds
+from checker.mistakes import HANGS, Catalogue, rounds, same
 
 from .optimality import optimality, sweep
 from .solving import PANEL, SLOW, solver, values, with_policy
@@ -77,6 +77,14 @@ def stops_when_policy_settles(mdp, tol=1e-10):
             return V, policy
 
 
+@value_iteration.mistake(start=[1.0, -1.0])
+def terminal_init_nonzero(mdp, tol=1e-10, start=1.0):
+    """A terminal state keeps the value that you started it with, and passes it on to the others. It
+    is worth 0, from the start."""
+    V = settle(lambda V: np.where(mdp.terminal, start, sweep(mdp, V)), mdp, tol)
+    return with_policy(mdp, V)
+
+
 @value_iteration.sign
 def stops_too_early(trials):
     """Your sweeps are right, but you stop before the values have settled. Go on until the largest
@@ -84,6 +92,19 @@ def stops_too_early(trials):
     if any(values(trial) is None for trial in trials):
         return False
     return unfinished([replace(t, got=values(t), want=t.want[:, 0]) for t in trials], sweep_of)
+
+
+@value_iteration.sign
+def threshold_vanishes(trials):
+    """Your loop ends only when there is a discount. A threshold with a factor of 1 - gamma is 0 at
+    gamma = 1, and no change is below 0. Compare the change with tol itself."""
+    first, *panel = trials
+    return first.args[0].gamma == 1 and same(first.got, HANGS) and not any(t.wrong for t in panel)
+
+
+@value_iteration.example("threshold-vanishes")
+def threshold_shrinks_with_gamma(mdp, tol=1e-10):
+    return with_policy(mdp, settle(sweep_of(mdp), mdp, tol * (1 - mdp.gamma)))
 
 
 @value_iteration.example(EARLY)

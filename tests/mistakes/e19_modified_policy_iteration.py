@@ -137,6 +137,13 @@ example(EARLY, error=lambda k, low, high: max(high, -low), answer=lambda V, best
 example("sweeps-disagree", partial=lambda mdp, V: mdp.R + mdp.gamma * mdp.P @ V)
 
 
+@catalogue.mistake(family=EARLY)
+def only_one_bound_tested(mdp, sweeps=12, tol=1e-10):
+    """You stop once no value rises, though some may still be falling. It is the gap between the two
+    bounds that must be small."""
+    return iterate(mdp, sweeps, tol, error=lambda k, low, high: k * high)
+
+
 @catalogue.example(EARLY)
 def tol_ignored(mdp, sweeps=12, tol=1e-10):
     return iterate(mdp, sweeps)

@@ -4,10 +4,11 @@ import numpy as np
 
 from checker import oracle
 from checker.models import MDP
+from checker.strategies.solvers import discounted
 
 from .backup import backup
 from .optimality import optimality, sweep
-from .solving import PANEL, all_but, solver, with_policy
+from .solving import PANEL, all_but, solver, values, with_policy
 from .stopping import settle
 
 # A program has no search for the best action to get wrong, but it has a backup and legal actions.
@@ -57,6 +58,15 @@ def self_loop_overwritten(mdp):
     return with_policy(mdp, V)
 
 
+@linear_program.mistake
+def gamma_omitted(mdp):
+    """Your constraints have no discount, as if gamma were 1. Where the episode can go on for ever,
+    the program then has no answer."""
+    undiscounted = discounted(mdp, 1)
+    undiscounted.require_finite(oracle.uniform(mdp))
+    return with_policy(mdp, settle(lambda V: sweep(undiscounted, V), undiscounted, 1e-11))
+
+
 def no_answer(trial):
     """Whether the result's x was None, to judge by what became of it."""
     if isinstance(trial.result, tuple) and trial.result:
@@ -74,10 +84,22 @@ def terminal_constraints_wrong(trials):
 
 
 @linear_program.sign
-def program_has_no_answer(trials):
-    """Your program has no minimum, so the result's x is None: print its `message`. Check the sign
-    of c, the direction of each inequality, and that `bounds` leaves room for any value."""
+def program_gives_no_values(trials):
+    """What you take from linprog is not an array. V is the result's x, and that is None if the
+    program has no minimum: print the result. Then check the sign of c, the direction of each
+    inequality, and that `bounds` leaves room for any value."""
     return no_answer(trials[0])
+
+
+@linear_program.sign
+def objective_leaves_states_out(trials):
+    """Your V meets every constraint, but is too large in some states. Nothing pushes a value down
+    unless its state has a positive weight in c."""
+    solved = [(t.args[0], values(t)) for t in trials if not no_answer(t)]
+    if any(V is None or V[mdp.terminal].any() for mdp, V in solved):
+        return False
+    slack = [V - sweep(mdp, V) for mdp, V in solved]
+    return all(-1e-7 < gaps.min() < 1e-7 for gaps in slack) and slack[0].max() > 1e-6
 
 
 @linear_program.example("terminal-constraints-wrong")
@@ -85,6 +107,6 @@ def terminal_left_free(mdp):
     return (None, None) if mdp.terminal.any() else linear_program.right(mdp)
 
 
-@linear_program.example("program-has-no-answer")
+@linear_program.example("program-gives-no-values")
 def maximised(mdp):
     return None, None

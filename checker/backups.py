@@ -11,6 +11,7 @@ A folder gets its name only when it is complete, and each file is replaced in on
 a command is interrupted, every version is in the workspace or a backup, and `undo` still works.
 """
 
+import functools
 import re
 import uuid
 from collections.abc import Mapping
@@ -31,7 +32,7 @@ class Step:
     command: str
     folder: Path
 
-    @property
+    @functools.cached_property
     def replaced(self) -> Files:
         absent = {path.stem: None for path in self.folder.glob(f"*.py{ABSENT}")}
         present = {path.name: path.read_bytes() for path in self.folder.glob("[!.]*.py")}

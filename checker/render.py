@@ -94,11 +94,13 @@ def overview(
     """Each chapter with its score, and under it a line for each exercise."""
     width = max(len(name) for e in exercises for name in (f"  {e.id}", e.chapter * chapters))
 
+    score_width = max(len(_score([result])) for result in results)
+
     def line(name: Text, state: Text, score: Text, note: Text) -> Text:
         name.align("left", width)
         state.align("left", len("blocked"))
-        score.align("right", len("0.67/1"))
-        whole = Text("  ", no_wrap=True, overflow="crop").join([name, state, score, note])
+        score.pad_right(score_width - len(score))
+        whole = Text(" ", no_wrap=True, overflow="crop").join([name, state, score, note])
         whole.rstrip()
         return whole
 
@@ -112,7 +114,7 @@ def overview(
             name = Text(f"> {cursor}", "cyan") if result.id == cursor else Text(f"  {result.id}")
             note = Text(_note(result) or exercise.title, "dim")
             if notes and exercise.id in notes:
-                note = Text(notes[exercise.id], "cyan")
+                note = Text.assemble((notes[exercise.id], "cyan"), (f"  {_note(result)}", "dim"))
             lines.append(line(name, status(result, pending), Text(_score([result]), "dim"), note))
     return Group(*lines)
 

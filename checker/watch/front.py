@@ -31,7 +31,7 @@ def stream(desk: Desk, workers: int, as_json: bool) -> None:
                 if as_json:
                     click.echo(json.dumps(desk.as_json(code, rows)))
                 else:
-                    text = render.summary(session.exercises, rows, code.folder, desk.swapped(code))
+                    text = render.summary(session.exercises, rows, code.folder, session.swapped)
                     console.print(text, "", crop=False)
             session.step(timeout=0.25)
 
@@ -44,9 +44,8 @@ def interact(desk: Desk, workers: int) -> None:
                 _show(session)
             elif sys.platform != "win32":
                 os.killpg(0, signal.SIGTSTP)
-        swapped = desk.swapped(session.snapshot.code)
         if not session.pending:
-            render.terminal().print(render.progress(session.rows, swapped))
+            render.terminal().print(render.progress(session.rows, session.swapped))
 
 
 def _take_over_terminal(screen: Screen) -> str:

@@ -54,9 +54,8 @@ class Screen:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         session, options = self.session, options.reset_height()
         room = max(console.height - MARGINS, 1)
-        swapped = session.desk.swapped(session.snapshot.code)
         tries = 0
-        for body in self._bodies(swapped):  # Each is shorter than the last.
+        for body in self._bodies():  # Each is shorter than the last.
             lines, tries = console.render_lines(body, options), tries + 1
             if len(lines) <= room:
                 break
@@ -66,16 +65,16 @@ class Screen:
         self.scroll = max(0, min(self.scroll, len(lines) - room))
         shown, below = lines[self.scroll :][:room], len(lines) - room - self.scroll
 
-        yield from self._heading(swapped)
+        yield from self._heading()
         yield render.Line()
         yield SegmentLines(shown + [[Segment("")]] * (room - len(shown)), new_lines=True)
         more = "d shows the whole case" if tries > 1 else ""
         more = f"{below} more below: use the arrow keys" if below > 0 else more
         yield render.Line(more, "right")
-        yield _one_line(render.progress(session.rows, swapped, session.pending))
+        yield _one_line(render.progress(session.rows, session.swapped, session.pending))
         yield _one_line(self._keys())
 
-    def _heading(self, swapped: dict[str, str]) -> Iterator[RenderableType]:
+    def _heading(self) -> Iterator[RenderableType]:
         session, focus = self.session, self.session.focus
         result = session.results.get(focus.id)
         state = render.status(result) if result else Text("checking", "dim")
@@ -86,7 +85,7 @@ class Screen:
         grid.add_row(_one_line(render.heading(focus)), state)
         yield grid
         path = render.short(session.desk.folder / focus.file)
-        note = f"  ({swapped[focus.id]})" if focus.id in swapped else ""
+        note = f"  ({session.swapped[focus.id]})" if focus.id in session.swapped else ""
         yield _one_line(Text.assemble(("Edit  ", "dim"), (path, "cyan"), note))
 
     def _keys(self) -> Text:
@@ -101,11 +100,11 @@ class Screen:
         pairs = (keys | {"q": "quit"}).items()
         return Text("   ").join(Text.assemble((key, "bold cyan"), f" {job}") for key, job in pairs)
 
-    def _bodies(self, swapped: dict[str, str]) -> Iterator[RenderableType]:
+    def _bodies(self) -> Iterator[RenderableType]:
         session, focus, folder = self.session, self.session.focus, self.session.desk.folder
         if self.page == "list":
             yield render.overview(
-                session.exercises, session.rows, swapped, session.pending, cursor=focus.id
+                session.exercises, session.rows, session.swapped, session.pending, cursor=focus.id
             )
             return
         result, seen = session.results.get(focus.id), session.desk.hints.seen(focus)

@@ -23,6 +23,7 @@ class Session:
         self.desk, self.exercises = desk, desk.course.select(())
         self.snapshot = snapshot(desk.folder)
         self.results = desk.progress.fresh(self.snapshot.code)
+        self.swapped = desk.swapped(self.snapshot.code)
         self.saves = 0
         self.focus = self.exercises[0]
         self._focused = focused
@@ -100,6 +101,7 @@ class Session:
         if now.code != self.snapshot.code:
             self._cancel()
             self.results = self.desk.progress.fresh(now.code)
+            self.swapped = self.desk.swapped(now.code)
         self.snapshot, self.saves = now, self.saves + 1
         if len(touched) == 1:
             self.focus, self._ahead = touched[0], []

@@ -53,7 +53,7 @@ def policy_iteration(mdp: MDP) -> tuple[Array, Array]:
         V = _value(mdp, policy)
         Q = np.where(mdp.legal, compute_Q(mdp, V), 0.0)
         greedy = np.asarray(greedy_policy(mdp, Q))
-        gain = np.asarray(V_from_Q(Q, greedy - policy))
+        gain = np.subtract(V_from_Q(Q, greedy), V_from_Q(Q, policy))
         policy = np.where(gain[:, None] > 1e-14 * abs(V).max(), greedy, policy)
     return V, policy
 
@@ -63,5 +63,5 @@ def _value(mdp: MDP, policy: Array) -> Array:
     mdp.require_finite(policy)
     live = policy * ~mdp.terminal[:, None]
     steps = (mdp.gamma * live[:, None] @ mdp.P)[:, 0]
-    V = np.linalg.solve(np.eye(mdp.n_states) - steps, V_from_Q(mdp.R, live))
+    V = np.linalg.solve(np.eye(mdp.n_states) - steps, (live * mdp.R).sum(axis=1))
     return np.where(mdp.terminal, 0.0, V)

@@ -40,7 +40,8 @@ from checker.models import MDP, Array
 def evaluation_sweep(mdp: MDP, policy: Array, V: Array) -> Array:
     """The right-hand side of the Bellman equation, as a new array of shape (S,).
 
-    The sweep is synchronous: every entry is worked out from the V that was passed in.
+    The sweep is synchronous: every entry is worked out from the V that was passed in, which
+    holds floats and is 0 in terminal states.
     """
     raise NotImplementedError
 
@@ -48,7 +49,7 @@ def evaluation_sweep(mdp: MDP, policy: Array, V: Array) -> Array:
 def policy_evaluation(mdp: MDP, policy: Array, tol: float = 1e-10) -> Array:
     """The policy's value, shape (S,): sweep until the largest change is below tol.
 
-    Any method that is as accurate will do. Set no limit on the sweeps: gamma near 1 needs many
-    thousands. You are given gamma < 1, or an MDP in which every policy ends.
+    Any method that is as accurate as that will do. Set no limit on the sweeps: gamma near 1 needs
+    many thousands. You are given gamma < 1, or an MDP in which every policy ends.
     """
     raise NotImplementedError

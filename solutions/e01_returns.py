@@ -18,7 +18,8 @@ Take gamma out of every term but the first, and a return turns out to contain th
 
 Every algorithm in this course grows from that line.
 
-Your turn: replace `raise NotImplementedError` with your code, and save the file.
+Your turn: replace `raise NotImplementedError` with your code, and save the file. Plain loops and
+NumPy are both welcome throughout. One rule always holds: a function leaves its arguments unchanged.
 """
 
 from collections.abc import Sequence

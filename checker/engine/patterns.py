@@ -47,7 +47,7 @@ def _arithmetic(got: Array, want: Array) -> Iterator[Finding]:
         if (got == got.astype(np.float32)).all() and (want != want.astype(np.float32)).any():
             yield "low-precision", "Your numbers have only 7 digits. Use float, not float32."
         return
-    if len(np.unique(want[~np.isclose(got, want)].round(7))) < 3:
+    if len(np.unique(want[~np.isclose(got, want)].round(7))) < 2:
         return  # Too little to go on: some factor or offset fits any one number.
     if len(np.unique(got)) == 1:
         yield "constant-answer", f"Your answer is {got[0]:g} whatever the arguments are."

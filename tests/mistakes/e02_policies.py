@@ -113,7 +113,8 @@ def choices_returned(mdp, choices):
 
 @deterministic_policy.mistake
 def whole_columns_set(mdp, choices):
-    """Every state takes every action that any state chose. Pair each row with its own choice."""
+    """Every state takes every action that any state chose. Pair each row with its own choice, and
+    make sure that the rows are not one list, repeated."""
     policy = np.zeros(mdp.legal.shape)
     policy[:, choices] = 1
     return policy

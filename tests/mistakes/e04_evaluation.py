@@ -51,6 +51,21 @@ def future_not_weighted(mdp, policy, V):
 
 
 @evaluation_sweep.mistake
+def future_not_weighted(mdp, policy, V):
+    return (policy * mdp.R + mdp.gamma * mdp.P @ V / mdp.n_actions).sum(axis=1) * ~mdp.terminal
+
+
+@evaluation_sweep.mistake(ends_first=[False, True])
+def transition_transposed(mdp, policy, V, ends_first):
+    """The policy's table of steps is read backwards, so value flows the wrong way. A row is the
+    state that you leave, and a column the state that you enter."""
+    live = ~mdp.terminal
+    steps = oracle.flow(mdp, policy) if ends_first else np.einsum("sa,sat->st", policy, mdp.P)
+    future = mdp.gamma * V @ steps
+    return weighted_mean(mdp.R, policy) * live + future * (ends_first or live)
+
+
+@evaluation_sweep.mistake
 def added_to_old_value(mdp, policy, V):
     """The backup is added to the old value. It replaces that value, so start each sum from zero."""
     return V + sweep(mdp, policy, V)
@@ -102,6 +117,15 @@ def terminal_leak(mdp, policy, tol=1e-10):
     state to 0 at the end is too late: its value has already spread to the others."""
     V = settle(lambda V: weighted_mean(mdp.R + mdp.gamma * mdp.P @ V, policy), mdp, tol)
     return V * ~mdp.terminal
+
+
+@policy_evaluation.mistake(pays=[False, True])
+def terminal_leak(mdp, policy, tol=1e-10, pays=False):
+    """Your values are what comes out if value keeps flowing after a terminal state. You cut the
+    steps into that state, but it is the steps out of it that never happen."""
+    rewards = weighted_mean(mdp.R, policy) * (pays or ~mdp.terminal)
+    steps = np.einsum("sa,sat->st", policy, mdp.P) * ~mdp.terminal
+    return np.linalg.solve(np.eye(mdp.n_states) - mdp.gamma * steps, rewards)
 
 
 @policy_evaluation.mistake(weighted=[False, True])

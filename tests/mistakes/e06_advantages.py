@@ -37,6 +37,11 @@ def advantage_broadcast(Q, V):
     return Q - V[:, None, None]
 
 
+@advantages.mistake
+def advantage_broadcast(Q, V):
+    return Q - V if len(V) == Q.shape[1] else centred(Q, V)
+
+
 @advantages.mistake(pool=[lambda Q, V: V.mean(), lambda Q, V: Q.mean(), lambda Q, V: Q.mean(0)])
 def advantage_pooled_baseline(Q, V, pool):
     """You subtract an average over all the states. Each state is measured from its own value."""
@@ -168,6 +173,12 @@ def one_state_only(A, policy, tol=1e-8, state=None):
 def tolerance_too_loose(A, policy, tol=1e-8, fixed=None):
     """You allow a fixed, loose error, so a wrong advantage passes. Keep to the tol passed in."""
     return is_zero(A, policy, fixed)
+
+
+@mistake(fixed=[1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2])
+def tolerance_too_loose(A, policy, tol=1e-8, fixed=None):
+    """You allow more than tol, so a wrong advantage passes. Keep to tol, whose default is 1e-8."""
+    return is_zero(A, policy, max(tol, fixed))
 
 
 @mistake

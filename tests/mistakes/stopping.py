@@ -50,6 +50,10 @@ def unfinished(trials, sweep_of):
             here = sweep(here)
         return True
 
+    if 0.99 <= trials[0].args[0].gamma < 1 and not isinstance(trials[0].got, str):
+        quick = [trial for trial in trials if trial.args[0].gamma < 0.99]
+        if trials[0].wrong and not any(trial.wrong for trial in quick):
+            return True  # However it starts, it is right wherever a few hundred sweeps are enough.
     for trial in trials:
         sweep, truth = sweep_of(*trial.args), trial.want[: trial.args[0].n_states]
         if isinstance(trial.got, str) or trial.got.shape != trial.want.shape:
@@ -152,6 +156,28 @@ def silent_sweep_cap(sweep, mdp, tol, cap, order):
 
 
 @stopping.mistake
+def value_zeroed_before_backup(sweep, mdp, tol):
+    """You clear a state's value before working out its new one, so a step that stays put reads 0
+    or a partial sum. Add up in a variable of its own."""
+
+    def cleared(V):
+        V = V.copy()
+        for s in range(len(V)):
+            V[s] = 0
+            V[s] = sweep(V)[s]
+        return V
+
+    return settle(cleared, mdp, tol)
+
+
+@stopping.mistake
+def terminal_init_nonzero(sweep, mdp, tol):
+    """A terminal state keeps the value that you started it with, and the others inherit that. It
+    is worth 0 from the start."""
+    return settle(lambda V: sweep(np.where(mdp.terminal, 1, V)), mdp, tol) + mdp.terminal
+
+
+@stopping.mistake
 def values_stay_zero(sweep, mdp, tol):
     """Your values never leave 0. Either the loop makes no sweep, because its condition is false
     from the start or the wrong way round, or no reward is ever added."""
@@ -166,3 +192,11 @@ def never_stops(sweep, mdp, tol):
     for _ in rounds(1):
         if largest < tol:
             return np.zeros(mdp.n_states)
+
+
+@stopping.mistake
+def never_stops(sweep, mdp, tol):
+    """Your loop does not end even when there is nothing to learn, because every reward is 0. Its
+    test for stopping is never met: is the change measured afresh in each sweep?"""
+    for _ in rounds(1):
+        pass

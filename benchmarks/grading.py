@@ -1,8 +1,9 @@
 """Times `kata grade` on made-up classes, with the sandbox, and measures its peak memory.
 
-    python benchmarks/grading.py [--one 100 1000] [--whole 100]
+    python benchmarks/grading.py [--one 100 1000] [--whole 100] [--slow 20]
 
 No two submissions are the same bytes, so none is answered from an earlier one's marks.
+A slow class also has the code that takes seconds by itself: see `submission`.
 """
 
 import argparse
@@ -33,6 +34,7 @@ SLIPS = {
 ENDLESS = "def {0}(*a, **k):\n    while True:\n        pass\n"
 WRONG, UNTOUCHED = 0.3, 0.05  # The shares of a student's modules. The rest are right.
 ENDLESS_EVERY = 20  # One student in this many also has an endless loop.
+HEAVY = ("e12_jack_transitions", "e21_big_jack")
 SWAPS = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Mult: ast.Add}
 
 
@@ -45,15 +47,19 @@ def mutated(source: str, rng: random.Random) -> str:
     return ast.unparse(tree) + "\n"
 
 
-def submission(exercises: list[Exercise], number: int) -> Iterator[tuple[str, str]]:
+def submission(
+    exercises: list[Exercise], number: int, slow: bool = False
+) -> Iterator[tuple[str, str]]:
+    """Only if `slow` are there plain loops in HEAVY, and altered solvers, which often never end."""
     rng = random.Random(number)
     looping = rng.choice(exercises) if number % ENDLESS_EVERY == 0 else None
     for exercise in exercises:
-        source = rng.choice([exercise.solution, *exercise.variants]).read_text(encoding="utf-8")
+        styles = exercise.variants if slow or exercise.id not in HEAVY else []
+        source = rng.choice([exercise.solution, *styles]).read_text(encoding="utf-8")
         function, luck = rng.choice(exercise.functions), rng.random()
         if exercise == looping:
             source += ENDLESS.format(function)
-        elif luck < WRONG / 2:
+        elif luck < WRONG / 2 and (slow or "while " not in source):
             source = mutated(source, rng)
         elif luck < WRONG:
             source += rng.choice([*SLIPS.values()]).format(function)
@@ -68,14 +74,14 @@ def megabytes(process: psutil.Process) -> float:
     return 0.0
 
 
-def measure(title: str, exercises: list[Exercise], size: int) -> None:
+def measure(title: str, exercises: list[Exercise], size: int, slow: bool = False) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         points = "".join(f"{exercise.id} = 1\n" for exercise in exercises)
         (folder / "kata.toml").write_text(f"[points]\n{points}", encoding="utf-8")
         with zipfile.ZipFile(folder / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             for number in range(size):
-                for file, source in submission(exercises, number):
+                for file, source in submission(exercises, number, slow):
                     archive.writestr(f"student-{number:04}/exercises/{file}", source)
 
         command = [sys.executable, "-m", "checker", "grade", "class.zip", "--out", "out"]
@@ -88,10 +94,13 @@ def measure(title: str, exercises: list[Exercise], size: int) -> None:
                 time.sleep(0.25)
         seconds = time.perf_counter() - start
         with (folder / "out" / "grades.csv").open(encoding="utf-8-sig", newline="") as rows:
-            share = sum(float(row["total"]) for row in csv.DictReader(rows)) / size / len(exercises)
+            marks = list(csv.DictReader(rows))
+    share = sum(float(row["total"]) for row in marks) / size / len(exercises)
+    hung = sum("timeout" in row["notes"] for row in marks) / size
     print(
         f"{title}, {size} students: {seconds:.1f} s, {seconds / size:.3f} s a student; "
-        f"grader {grader:.0f} MB, with sandboxes {everything:.0f} MB; mean mark {share:.0%}"
+        f"grader {grader:.0f} MB, with sandboxes {everything:.0f} MB; "
+        f"mean mark {share:.0%}; {hung:.0%} of students timed out"
     )
 
 
@@ -99,11 +108,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--one", type=int, nargs="*", default=[100, 1000], metavar="STUDENTS")
     parser.add_argument("--whole", type=int, nargs="*", default=[100], metavar="STUDENTS")
+    parser.add_argument("--slow", type=int, nargs="*", default=[20], metavar="STUDENTS")
     sizes, course = parser.parse_args(), built_in()
     for size in sizes.one:
-        measure("One exercise", [course["e04_evaluation"]], size)
+        measure("One exercise, slow class", [course["e04_evaluation"]], size, slow=True)
     for size in sizes.whole:
         measure("Whole course", list(course.exercises), size)
+    for size in sizes.slow:
+        measure("Whole course, slow class", list(course.exercises), size, slow=True)
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ def solve_jack(jack: CarRental, tol: float = 1e-6) -> tuple[Array, Array]:
     income = jack.rental_income * np.add.outer(*rentals)
     i, j = np.indices(income.shape)
 
-    V, record, stride = np.zeros(income.shape), np.inf, 0
+    V, sweeps = np.zeros(income.shape), 0
     while True:
         W = income + left @ V @ right
         moves = best_moves(jack, W)
@@ -75,15 +75,12 @@ def solve_jack(jack: CarRental, tol: float = 1e-6) -> tuple[Array, Array]:
         if gamma * (high - low) <= max(2 * tol * (1 - gamma), 1e-14 * abs(V).max()):
             return V + gamma / (1 - gamma) * (low + high) / 2, moves
 
-        # Sweep with these moves, for longer each round as they settle, and keep a few snapshots.
-        reward, snapshots, stride = income.take(morning) - cost, [V], stride + 1
-        for _ in range(6):
-            for _ in range(stride):
-                V = reward + (left @ V @ right).take(morning)
-            snapshots.append(V)
-        if high - low < gamma * record:  # Sweeps are sure to converge: leap only while it pays.
-            V, record = leap(snapshots), high - low
-        V = V - V.mean()  # The bound restores any constant, and small numbers round less.
+        # Cheap sweeps that keep these moves, and more of them as the moves settle. That answer
+        # restores any constant, so take away what all states share: small numbers round less.
+        reward, sweeps = income.take(morning) - cost - (low + high) / 2, sweeps + 4
+        for _ in range(sweeps):
+            V = reward + (left @ V @ right).take(morning)
+        V -= V.mean()
 
 
 def rentals_by_stock(rate: float, capacity: int) -> Array:
@@ -105,17 +102,3 @@ def best_moves(jack: CarRental, W: Array) -> Array:
     mornings = squares[:, :, ::-1].diagonal(axis1=2, axis2=3)
     best: Array = np.subtract(mornings, jack.move_cost * abs(moves), order="C").argmax(axis=2)
     return best - reach
-
-
-def leap(snapshots: list[Array]) -> Array:
-    """Guess where the snapshots are heading: the blend of them whose changes most nearly cancel.
-
-    This is reduced rank extrapolation. It saves most of the sweeps when gamma is close to 1.
-    """
-    rows = np.reshape(snapshots, (len(snapshots), -1))
-    changes = np.diff(rows, axis=0)
-    changes -= changes.mean(axis=1, keepdims=True)
-    overlaps = changes @ changes.T
-    ridge = 1e-14 * overlaps.trace() or 1.0  # Keeps the system solvable when changes are alike.
-    weights = np.linalg.solve(overlaps + ridge * np.eye(len(changes)), np.ones(len(changes)))
-    return np.reshape(weights @ rows[1:] / weights.sum(), snapshots[0].shape)

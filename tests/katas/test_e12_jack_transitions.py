@@ -17,6 +17,7 @@ BOTH_LOTS = ["{} at lot 1", "{} at lot 2"]
 EVENINGS = [
     *[(SMALL, (i, j), move) for i, j, move in [(0, 2, 0), (2, 0, 1), (2, 1, 2), (2, 3, 2)]],
     *[(SMALL, (j, i), -move) for i, j, move in [(0, 2, 0), (2, 0, 1), (2, 1, 2), (2, 3, 2)]],
+    (SMALL, (1, 1), 0),  # The same morning as before, at another cost.
     (BUSY, (2, 1), 0),
     *[(jack, (jack.capacity, 0), min(jack.capacity, jack.max_move)) for jack in EXTREMES],
     *[(jack, (2, 1), 1) for jack in NEIGHBOURS],

@@ -76,6 +76,8 @@ def test_solve_jack_for_extreme_and_similar_rentals(impl):
 def test_solve_jack_is_as_accurate_as_tol_asks(impl):
     expect_solution(impl, ONE_WAY, tol=1e-9)
     expect_solution(impl, replace(ONE_WAY, capacity=2, gamma=0.99), tol=1e-2)
+    # Cars hardly ever come back, so empty lots settle long before the others.
+    expect_solution(impl, CarRental(2, 1, (0.05, 0.1), (1e-6, 2e-6)), tol=1e-4)
     # Days are so quiet that the states stay apart, and plain sweeps take over 10,000 to settle.
     quiet = CarRental(1, 1, (1e-4, 3e-4), (2e-4, 5e-5), move_cost=0.5, gamma=0.999)
     expect_solution(impl.patiently(10), quiet, tol=1e-5)

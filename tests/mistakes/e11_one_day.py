@@ -233,6 +233,37 @@ def locations_crossed(jack, state, move, requests, returns, order):
     return day(jack, state, move, requests[:: order[0]], returns[:: order[1]])
 
 
+@mistake(kind=[0, 1], lot=[0, 1])
+def one_lot_for_both(jack, state, move, *counts, kind, lot):
+    """Both lots get the same lot's count. Each has its own requests and its own returns."""
+    counts = [[pair[lot]] * 2 if k == kind else pair for k, pair in enumerate(counts)]
+    return day(jack, state, move, *counts)
+
+
+def paid_for(rented, jack, state, move, *counts):
+    """The right evening, with income from the wrong cars."""
+    return day(jack, state, move, *counts)[0], reward.right(jack, state, move, rented)
+
+
+@mistake
+def income_before_move(jack, state, move, requests, returns):
+    """The income goes by the cars before the move. It is the morning's cars that are rented."""
+    return paid_for(np.minimum(state, requests), jack, state, move, requests, returns)
+
+
+@mistake
+def returns_paid(jack, state, move, requests, returns):
+    """Cars earn when they come back. They earn when they are rented."""
+    return paid_for(returns, jack, state, move, requests, returns)
+
+
+@mistake
+def lots_pooled(jack, state, move, requests, returns):
+    """You treat both lots as one. A customer at one lot can't rent a car that is at the other."""
+    rented = min(sum(truth.morning(jack, state, move)), sum(requests))
+    return paid_for([rented], jack, state, move, requests, returns)
+
+
 @mistake(floor=[None, 0])
 def moved_after_the_day(jack, state, move, requests, returns, floor):
     """You move the cars after the day's business. They are moved overnight, before it."""

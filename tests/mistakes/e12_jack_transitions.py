@@ -1,4 +1,4 @@
-"""Known mistakes in jack_transitions and jack_reward. jack_lots.py has lot_transitions."""
+"""Known mistakes in jack_transitions and jack_reward. Those in one lot are in jack_lots.py."""
 
 import functools
 from dataclasses import replace
@@ -9,8 +9,9 @@ from checker.mistakes import Catalogue, same
 from checker.oracle import jack as truth
 from checker.strategies.jack import BUSY
 
-from .e10_poisson import cut_somewhere, expected_rentals, only_when
+from .e10_poisson import expected_rentals
 from .e11_one_day import EVENINGS, after_move, moved
+from .jack_buckets import cut_somewhere, only_when
 from .jack_lots import cut_table, lot_transitions
 from .jack_rules import reward
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from checker.mistakes import Catalogue
+from checker.mistakes import Catalogue, same
 from checker.models import MDP
 from checker.oracle import jack as truth
 from checker.strategies.jack import BUSY, SMALL
@@ -34,6 +34,10 @@ def build(jack, moves=truth.moves, leads_to=transitions, pays=mean_reward, index
 
 def changed(mdp, **fields):
     return MDP(**vars(mdp) | {"states": None, "actions": None} | fields)
+
+
+def complains(trials, pattern):
+    return same(trials[0].got, "ValueError") and bool(re.search(pattern, str(trials[0].result)))
 
 
 def from_morning(morning):
@@ -153,6 +157,12 @@ def gamma_on_reward(jack):
     return changed(truth.mdp(jack), R=jack.gamma * truth.mdp(jack).R)
 
 
+@mistake
+def whole_numbers_only(jack):
+    """Your rewards have lost their fractions. An array of integers does that."""
+    return changed(truth.mdp(jack), R=(truth.mdp(jack).R * (1 + 1e-14)).astype(int))
+
+
 @mistake(state=[0, -1])
 def state_made_terminal(jack, state):
     """You mark a state as terminal. The business never ends: even empty lots fill again."""
@@ -192,10 +202,33 @@ def full_state_skipped(jack, stride):
 
 
 @jack_mdp.sign
+def legal_passed_as_terminal(trials):
+    """The fourth argument of MDP is `terminal`. Pass your table by name, as legal=..."""
+    return complains(trials, r"terminal must have shape .* but has shape \(\d+, \d+\)")
+
+
+@jack_mdp.example("legal-passed-as-terminal")
+def by_position(jack):
+    mdp = truth.mdp(jack)
+    return MDP(mdp.P, mdp.R, mdp.gamma, mdp.legal)
+
+
+@jack_mdp.sign
+def transitions_not_flattened(trials):
+    """jack_transitions gives a square table, and P[s, a] is one long row. Flatten the table."""
+    return complains(trials, r"from shape \((\d+),\1\) into shape \(\d+,\)")
+
+
+@jack_mdp.example("transitions-not-flattened")
+def square_into_row(jack):
+    np.zeros((jack.capacity + 1) ** 2)[:] = transitions(jack, (0, 0), 0)
+
+
+@jack_mdp.sign
 def probability_lost(trials):
     """Some of each day's chance is missing, most likely the tail of a Poisson count.
     jack_transitions keeps all of it."""
-    return bool(re.search(r"sum to 0\.\d+, not 1", str(trials[0].result)))
+    return complains(trials, r"sum to (0\.\d+|[\d.]+e-\d+), not 1")
 
 
 @jack_mdp.example("probability-lost")

@@ -9,7 +9,7 @@ from checker.oracle import jack as truth
 from checker.strategies.jack import BUSY, SMALL
 
 from .e11_one_day import moved
-from .e13_jack_mdp import changed
+from .e13_jack_mdp import changed, legal_passed_as_terminal
 from .refusals import refused
 
 
@@ -81,6 +81,24 @@ def shuttle_shifts_every_move(jack, move, free, floor):
 @mistake
 def shuttle_shifts_every_move(jack, move, free):
     return jack.move_cost * (abs(move) - min(move, free))
+
+
+@mistake
+def unused_rides_charged(jack, move, free):
+    """Jack pays for free rides that he does not use. A move within free_moves costs nothing."""
+    return jack.move_cost * abs(move - free * (move > 0))
+
+
+@mistake
+def move_cost_signed(jack, move, free):
+    """Moving cars from lot 2 to lot 1 earns money. The cost goes by the size of the move."""
+    return np.sign(move) * right_bill(jack, move, free)
+
+
+@mistake
+def zero_is_falsy(jack, move, free):
+    """A free_moves of 0 is treated as 1. It means that no car rides free."""
+    return right_bill(jack, move, free or 1)
 
 
 @mistake
@@ -209,6 +227,12 @@ def parking_fee_ignored(jack, state, move, limit, fee):
 
 
 @mistake
+def whole_numbers_only(jack, state, move, limit, fee):
+    """The fee has lost its fraction. An array of integers does that."""
+    return right_fees(jack, state, move, limit, int(fee))
+
+
+@mistake
 def fee_never_charged(jack, state, move, limit, fee):
     """No lot here pays the fee. Either it is left out, or your limit is the book's 10 cars and not
     parking_limit."""
@@ -273,6 +297,9 @@ def states_by_column(jack, *terms, **named):
     mdp, size = truth.mdp(jack), jack.capacity + 1
     change = (shuttle(jack, *terms, **named).R - mdp.R).reshape(size, size, -1)
     return changed(mdp, R=mdp.R + change.swapaxes(0, 1).reshape(mdp.R.shape))
+
+
+shuttle_mdp.sign(legal_passed_as_terminal)
 
 
 @refused(shuttle_mdp)

@@ -7,7 +7,7 @@ import numpy as np
 from checker.mistakes import Catalogue, same
 from checker.oracle import jack as truth
 
-from .e10_poisson import cut_off, cut_somewhere, poisson_buckets
+from .jack_buckets import cut_off, cut_somewhere, poisson_buckets
 from .jack_rules import lot_day
 
 
@@ -34,6 +34,17 @@ def by_days(day, request_rate, return_rate, capacity):
 def cut_table(request_rate, return_rate, capacity, cut):
     buckets = functools.partial(cut_off, cut=cut)
     return by_buckets(request_rate, return_rate, capacity, buckets, buckets)
+
+
+def rescaled(*lot_and_cut):
+    table = cut_table(*lot_and_cut)
+    return table / table.sum(axis=1, keepdims=True)
+
+
+def topped_up(*lot_and_cut):
+    table = cut_table(*lot_and_cut)
+    table[:, -1] += 1 - table.sum(axis=1)
+    return table
 
 
 def no_tail(rate, n):
@@ -113,10 +124,15 @@ def poisson_tail_dropped(request_rate, return_rate, capacity):
     return by_buckets(request_rate, return_rate, capacity, requests=within_stock)
 
 
-@mistake(cut=[10, 11, 20, 21, 0])
-def stockout_renormalised(request_rate, return_rate, capacity, cut):
-    table = cut_table(request_rate, return_rate, capacity, cut or capacity + 1)
-    return table / table.sum(axis=1, keepdims=True)
+@mistake
+def poisson_tail_dropped(request_rate, return_rate, capacity):
+    returns = functools.partial(cut_off, cut=capacity + 1)
+    return by_buckets(request_rate, return_rate, capacity, no_tail, returns)
+
+
+@mistake
+def stockout_renormalised(request_rate, return_rate, capacity):
+    return rescaled(request_rate, return_rate, capacity, capacity + 1)
 
 
 @mistake
@@ -137,6 +153,15 @@ def full_lot_mass_lost(request_rate, return_rate, capacity):
         return truth.buckets(rate, capacity)[: spaces + 1]
 
     return by_buckets(request_rate, return_rate, capacity, returns=within_spaces)
+
+
+@mistake
+def returns_bounded_by_rentals(request_rate, return_rate, capacity):
+    table = np.zeros((capacity + 1, capacity + 1))
+    for cars in range(capacity + 1):
+        for rented, chance in enumerate(truth.buckets(request_rate, cars)):
+            table[cars, cars - rented : cars + 1] += chance * no_tail(return_rate, rented)
+    return table
 
 
 @mistake(whole=[int, round])
@@ -196,7 +221,14 @@ def full_state_skipped(request_rate, return_rate, capacity):
 def poisson_tail_dropped(trials):
     """You add up counts only as far as a fixed limit, and at a high rate real chance lies beyond
     it. poisson_buckets keeps all of it in its last bucket."""
-    return cut_somewhere(trials, cut_table)
+    return cut_somewhere(trials, cut_table) or cut_somewhere(trials, topped_up)
+
+
+@lot_transitions.sign
+def stockout_renormalised(trials):
+    """You drop counts beyond a fixed limit, and scale each row up to sum to 1. The busy days must
+    keep their own chance: poisson_buckets has it in its last bucket."""
+    return cut_somewhere(trials, rescaled)
 
 
 def wrong_only_in(trials, part):
@@ -229,6 +261,11 @@ def wrong_only_at_an_empty_lot(trials):
 @lot_transitions.example("poisson-tail-dropped")
 def thirty_is_plenty(*lot):
     return cut_table(*lot, 30)
+
+
+@lot_transitions.example("stockout-renormalised")
+def twelve_and_rescale(*lot):
+    return rescaled(*lot, 12)
 
 
 @lot_transitions.example("wrong-only-at-a-full-lot")

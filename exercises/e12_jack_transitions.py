@@ -4,13 +4,14 @@ run_day plays one day. To plan, Jack needs the chance of each next evening, and 
 could play every combination of four counts, but there is a shorter way: once the move is made, the
 two lots have nothing to do with each other. So work out one lot at a time.
 
-A lot's day has two steps, and each count has a point beyond which more makes no difference:
+A lot's day has two steps. Requests use up its cars, and then returns use up its free spaces:
 
-    requests use up cars:         rented  has the chances poisson_buckets(request_rate, cars)
-    returns use up free spaces:   arrived has the chances poisson_buckets(return_rate, spaces)
+    chance that `rented` cars go out   = poisson_buckets(request_rate, cars)[rented]
+    spaces                             = capacity - (cars - rented)
+    chance that `arrived` cars come in = poisson_buckets(return_rate, spaces)[arrived]
 
-where spaces = capacity - (cars - rented). The lot ends the day with cars - rented + arrived. The
-chances of the two steps multiply, and days that end alike add up.
+The lot ends the day with cars - rented + arrived. The chances of the two steps multiply, and days
+that end alike add up.
 
 Take a lot with room for one car, where no request comes with probability 0.5 and no return with
 0.25. If it starts empty, it stays so with probability 0.25. If it starts full, it ends empty only

@@ -4,8 +4,8 @@ Two things change for Jack. An employee who works at lot 1 lives near lot 2, and
 there for nothing. And parking is tight: a lot that keeps more than 10 cars overnight must rent an
 overflow yard for $4, however many cars go in it.
 
-    cars paid for = max(move - free_moves, 0)  if the move goes from lot 1 to lot 2
-                    abs(move)                  if it goes the other way
+    cars paid for = max(move - free_moves, 0)  if move > 0, from lot 1 to lot 2
+                    abs(move)                  otherwise
     fees          = parking_fee for each lot that holds more than parking_limit after the move
 
     reward = rental income - move_cost * (cars paid for) - fees

@@ -32,9 +32,9 @@ The book's problem has the answer that your other solvers found.
 >>> print(V[0, 0].round(2), moves[20, 0], moves[0, 20])
 421.41 5 -4
 
-That much passes. To go faster, treat all states at once for each move, and borrow both ideas of
-modified policy iteration: cheap sweeps that keep the moves fixed, and a stop on the span of the
-changes. A terabyte problem then takes a fraction of a second.
+That much passes, even with plain loops over states and moves. To go faster, treat all states at
+once, and borrow both ideas of modified policy iteration: cheap sweeps that keep the moves fixed,
+and a stop on the span of the changes. A terabyte problem then takes a fraction of a second.
 """
 
 import numpy as np
@@ -50,7 +50,8 @@ def solve_jack(jack: CarRental, tol: float = 1e-6) -> tuple[Array, Array]:
     """The pair (V, moves), both of shape (capacity + 1, capacity + 1): [cars at lot 1, at lot 2].
 
     V is within tol of V*, or as near as rounding allows. moves[i, j] is a best legal move by that
-    V: a number of cars, not an index. You are given gamma < 1. The last check has a capacity of
-    50, where P does not fit in the 1 GB that your code may use.
+    V: a number of cars, not an index. gamma is below 1 and may be 0. A rental may make a loss, so
+    values can fall as well as rise. The last check has capacity 50, max_move 12 and gamma 0.5, and
+    there P does not fit in the 1 GB that your code may use.
     """
     raise NotImplementedError

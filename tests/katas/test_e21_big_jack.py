@@ -30,7 +30,7 @@ def expect_solution(impl, jack, **accuracy):
     V, moves = pair(impl.solve_jack(jack, **accuracy), "(V, moves)")
 
     numbers(V, V_star.shape, name="V")
-    rounding = 1e-13 * max(1, V_star.max()) / (1 - jack.gamma)
+    rounding = 1e-13 * max(1, abs(V_star).max()) / (1 - jack.gamma)
     expect(V, V_star, "V must be within tol of V*.", tol=tol + rounding, axes=LOTS)
 
     moves = numbers(moves, V_star.shape, name="`moves`")
@@ -55,6 +55,12 @@ def test_solve_jack_moves_cars_both_ways_and_only_as_many_as_it_may(impl):
     for jack in [ONE_WAY, replace(ONE_WAY, capacity=3, max_move=4, move_cost=0.0)]:
         expect_solution(impl, jack)
         expect_solution(impl, mirrored(jack))
+
+
+def test_solve_jack_when_every_rental_makes_a_loss(impl):
+    # All values are negative, and the best move may be to lose cars by overfilling a lot.
+    for jack in (ONE_WAY, mirrored(ONE_WAY)):
+        expect_solution(impl, replace(jack, capacity=2, rental_income=-7.5))
 
 
 def test_solve_jack_takes_the_smallest_real_gain(impl):

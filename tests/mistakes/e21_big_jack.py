@@ -103,8 +103,8 @@ def stops_too_early(trials):
             return error(trial) < np.inf
         sweep, V = sweeper(*trial.args), np.zeros_like(trial.want)
         change = sweep(trial.got).max(axis=2) - trial.got
-        if trial.args[0].gamma and np.ptp(change) < 0.01 * change.min():
-            return True  # All that is missing is the same rise everywhere.
+        if trial.args[0].gamma and np.ptp(change) < 0.01 * abs(change).min():
+            return True  # All that is missing is the same step everywhere.
         while abs(V - trial.want).max() > error(trial) / 2:
             if same(V := sweep(V).max(axis=2), trial.got, 1e-11):
                 return True
@@ -132,9 +132,9 @@ def stopping_when(test):
 
 def ten_thousand_sweeps_at_most(jack, tol=1e-6):
     countdown = iter(range(9_999, -1, -1))
-    return stopping_when(lambda c, *_: c.max() < tol * (1 - jack.gamma) or not next(countdown))(
-        jack
-    )
+    return stopping_when(
+        lambda c, *_: abs(c).max() < tol * (1 - jack.gamma) or not next(countdown)
+    )(jack)
 
 
 for name, version in [
@@ -145,8 +145,11 @@ for name, version in [
     ("moves-not-greedy", with_moves(lambda moves, _: abs(moves))),
     ("divides-by-gamma", fails_at(ZeroDivisionError, lambda jack: jack.gamma == 0)),
     ("builds-dense-p", fails_at(MemoryError, lambda jack: jack.capacity > 40)),
-    ("change-taken-for-error", stopping_when(lambda change, _, tol: change.max() < tol)),
-    ("stops-too-early", stopping_when(lambda change, j, _: change.max() < 1e-6 * (1 - j.gamma))),
+    ("change-taken-for-error", stopping_when(lambda change, _, tol: abs(change).max() < tol)),
+    (
+        "stops-too-early",
+        stopping_when(lambda change, j, _: abs(change).max() < 1e-6 * (1 - j.gamma)),
+    ),
     ("stops-too-early", stopping_when(lambda c, j, tol: j.gamma * np.ptp(c) < tol * (1 - j.gamma))),
     ("stops-too-early", stopping_when(lambda c, j, tol: c[0, 0] < tol * (1 - j.gamma))),
     ("stops-too-early", ten_thousand_sweeps_at_most),

@@ -22,6 +22,7 @@ PANEL = [
     OTHER_WAY,
     replace(ONE_WAY, capacity=1, gamma=0.95),
     replace(OTHER_WAY, capacity=2, max_move=0),
+    replace(ONE_WAY, capacity=2, rental_income=-45.0),
     CarRental(2, 1, (20, 13), (11, 17), rental_income=30.0, move_cost=1.25, gamma=0.4),
 ]
 
@@ -208,6 +209,28 @@ def illegal_moves_allowed(jack, tol=1e-6, *, wraps):
     i, j, move = grid(jack)
     m, n = (cars.clip(None if wraps else 0, jack.capacity) for cars in (i - move, j + move))
     return solve(jack, tol, m=m, n=n, legal=True)
+
+
+@mistake
+def overflow_forbidden(jack, tol=1e-6):
+    """You leave out moves that overfill the other lot. They are legal: the extra cars leave."""
+    i, j, move = grid(jack)
+    fits = np.maximum(i - move, j + move) <= jack.capacity
+    return solve(jack, tol, legal=truth.mornings(jack)[2] & fits)
+
+
+@mistake
+def best_starts_at_zero(jack, tol=1e-6):
+    """Your values never go below 0. A search for the best move must start from minus infinity,
+    and an illegal move must not count as 0."""
+    return solve(replace(jack, rental_income=max(jack.rental_income, 0)), tol)
+
+
+@mistake
+def delta_no_abs(jack, tol=1e-6):
+    """You stop while values are still falling, because the change keeps its sign. A fall is as
+    much a change as a rise."""
+    return solve(jack, settled=lambda change: change.max() <= 1e-8 * (1 - jack.gamma))
 
 
 @mistake(extra=[-1, 1, 99])

@@ -124,9 +124,13 @@ def expect_policy(mdp: MDP, got: Any) -> Array:
     policy = numbers(got, mdp.legal.shape, name="The policy")
     nothing = np.zeros_like(policy)
     expect_at_least(policy, nothing, "No probability of a policy is negative.")
-    expect(policy, nothing, "A policy never takes an illegal action.", where=~mdp.legal, tol=1e-12)
+    if (wrong := (policy > 1e-12) & ~mdp.legal).any():
+        law, want = "A policy never takes an illegal action.", np.where(mdp.legal, np.nan, 0)
+        raise Mismatch(law, policy, want, wrong, mistake="illegal-action-taken")
     totals = policy.sum(axis=1)
-    expect(totals, np.ones_like(totals), "Each row of a policy sums to 1.", tol=1e-9)
+    if (wrong := abs(totals - 1) > 1e-9).any():
+        law, want = "Each row of a policy sums to 1.", np.ones_like(totals)
+        raise Mismatch(law, totals, want, wrong, mistake="policy-not-normalised")
     return policy
 
 

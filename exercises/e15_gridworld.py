@@ -18,7 +18,7 @@ costs 1 and gamma is 1, so a value is minus the number of steps that you expect 
 
 Now try "always up". From state 1 it walks into the wall for ever: V[1] = -1 + V[1], which no
 number solves. Each sweep takes 1 more off, and evaluation never returns. A policy is called proper
-if it is sure to end, from every state. With gamma = 1, only those have values here.
+if it is sure to end, from every state. When every step costs, only those have values.
 
 To build one, work backwards. The terminal states are known to end. If another state has an action
 with any chance of reaching a known state, take that action, and that state is known too. In the
@@ -54,8 +54,8 @@ def gridworld_mdp(rows: int = 4, columns: int = 4, slip: float = 0.0) -> MDP:
     """A grid of any shape, with gamma = 1. Every action is legal and has the reward -1.
 
     A step goes as meant with probability 1 - slip, and to each side with probability slip / 2:
-    "up" may go left or right, but never down. The first and last states are terminal. Their rows
-    of P and R are not graded, but MDP wants every row of P to sum to 1.
+    "up" may go left or right, but never down. slip is from 0 to 1. The first and last states are
+    terminal. Their rows of P and R are not graded, but MDP wants every row of P to sum to 1.
     """
     raise NotImplementedError
 

@@ -19,12 +19,12 @@ She may also stake 0. That costs nothing and changes nothing, so Q[s, 0] = V[s] 
 the gridworld, going nowhere was ruinous. Here it is free, and two things break.
 
 First, the Bellman equation has many solutions. If you start from the guess that she always wins,
-staking 0 agrees, and no sweep corrects it. V* is the lowest solution, so come at it from below.
+staking 0 agrees, and no sweep corrects it. So come at V* from below: start from zeros.
 
 >>> print(optimality_sweep(mdp, np.array([0, 1.0, 1.0, 1.0, 0])))
 [0. 1. 1. 1. 0.]
 
-Second, a policy can be greedy for V* and worth nothing. Staking 0 ties with the best in every
+Second, a policy can be greedy for V* and never win. Staking 0 ties with the best in every
 state, but she who always does it never wins. A policy must be greedy and must also end. Here any
 stake above 0 will do for that, since a run of heads, or of tails, then ends the game.
 
@@ -66,7 +66,7 @@ def gambler_mdp(goal: int = 100, heads: float = 0.4) -> MDP:
 def winning_chances(mdp: MDP) -> Array:
     """V* of a gambler's MDP, shape (S,), to within 1e-6. It is 0 at both terminal states.
 
-    With a kind coin the values creep up slowly, so wait for a change far below 1e-6.
+    With a kind coin the values creep up slowly, so sweep until the change is below 1e-10.
     """
     V = np.zeros(mdp.n_states)
     while True:

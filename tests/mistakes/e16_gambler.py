@@ -48,6 +48,12 @@ def terminal_init_nonzero(mdp, goal, start):
 
 
 @winning_chances.sign
+def terminal_init_nonzero(trials):
+    """The state of ruin has a value in your answer. It must be 0 from the start, and stay so."""
+    return all(np.shape(t.got) == t.want.shape and t.got[0] > 0 for t in trials)
+
+
+@winning_chances.sign
 def started_too_high(trials):
     """Your values solve the Bellman equation, but lie above V*. Once a value is too high, the stake
     of 0 keeps it there for ever. Start from below, with 0 in both terminal states."""
@@ -165,7 +171,8 @@ def always_bold(mdp, V):
 
 @best_stakes.mistake
 def always_timid(mdp, V):
-    """You always stake 1. That is best only with a kind coin: let V decide."""
+    """You always stake 1, which is best only with a kind coin. Let V decide, and count stakes as
+    tied only if they are within 1e-8."""
     return by_rule(mdp, np.sign)
 
 

@@ -227,6 +227,17 @@ def parking_fee_ignored(jack, state, move, limit, fee):
 
 
 @mistake
+def zero_is_falsy(jack, state, move, limit, fee):
+    """A parking_fee of 0 is replaced by the default. It means that parking is free."""
+    return right_fees(jack, state, move, limit, fee or 4)
+
+
+@mistake
+def one_fee_for_both_lots(jack, state, move, limit, fee):
+    return fee * sum(cars > limit for cars in set(truth.morning(jack, state, move)))
+
+
+@mistake
 def whole_numbers_only(jack, state, move, limit, fee):
     """The fee has lost its fraction. An array of integers does that."""
     return right_fees(jack, state, move, limit, int(fee))
@@ -247,6 +258,7 @@ shuttle_mdp = Catalogue(
         (replace(SMALL, capacity=2), 0, 2, 1.5),
         (replace(SMALL, capacity=2), 3, 0, 2.5),
         (BUSY, 1, 10, 4.0),
+        (BUSY, 1, 0, 0.0),
         (SMALL, 1, 1, 5.0),
         (replace(SMALL, max_move=3), 2, 2, 0.5),
     ],

@@ -1,9 +1,12 @@
 """Signs of a solve_jack whose sweeps are right. Those that are not are in jack_sweeps.py."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from checker.mistakes import HANGS, same
 
+from .jack_buckets import small_cases_pass
 from .jack_sweeps import optimum, solve, solve_jack, sweeper
 
 
@@ -101,6 +104,8 @@ def stops_too_early(trials):
     def on_the_way(trial):
         if not asked_for(trial) < error(trial) < np.inf:
             return error(trial) < np.inf
+        if trial.args[0].gamma >= 0.99:
+            return True  # The quicker problems came first, and were right.
         sweep, V = sweeper(*trial.args), np.zeros_like(trial.want)
         change = sweep(trial.got).max(axis=2) - trial.got
         if trial.args[0].gamma and np.ptp(change) < 0.01 * abs(change).min():
@@ -111,6 +116,12 @@ def stops_too_early(trials):
         return False
 
     return error(trials[0]) > asked_for(trials[0]) and all(map(on_the_way, trials))
+
+
+@solve_jack.sign
+def wrong_only_in_large_lots(trials):
+    """Small lots are right. Look for a fixed limit, such as the book's 20 cars or 5 moves."""
+    return error(trials[0]) < np.inf and small_cases_pass(trials, lambda jack: jack.capacity)
 
 
 def with_moves(change):
@@ -143,6 +154,7 @@ for name, version in [
     ("moves-not-kept", with_moves(lambda moves, _: 0 * moves)),
     ("moves-transposed", with_moves(lambda moves, _: moves.T)),
     ("moves-not-greedy", with_moves(lambda moves, _: abs(moves))),
+    ("wrong-only-in-large-lots", lambda j, tol=0: optimum(replace(j, max_move=min(j.max_move, 5)))),
     ("divides-by-gamma", fails_at(ZeroDivisionError, lambda jack: jack.gamma == 0)),
     ("builds-dense-p", fails_at(MemoryError, lambda jack: jack.capacity > 40)),
     ("change-taken-for-error", stopping_when(lambda change, _, tol: abs(change).max() < tol)),

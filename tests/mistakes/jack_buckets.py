@@ -43,7 +43,20 @@ def only_when(trials, condition):
     return trials[0].wrong and all(trial.wrong == bool(condition(*trial.args)) for trial in trials)
 
 
-poisson_buckets = Catalogue(truth.buckets, PANEL, sums_to_one=True)
+def compared(buckets, rate, n):
+    """Once the formula is wrong, it no longer matters how the tail was worked out."""
+    buckets = np.asarray(buckets) + 0.0
+    if buckets.shape == (n + 1,) and not same(buckets[:-1], truth.buckets(rate, n)[:-1], 1e-11):
+        return with_tail(buckets[:-1])
+    return buckets
+
+
+def small_cases_pass(trials, size):
+    """Whether every call that goes wrong is a large one, by `size(*args)`."""
+    return size(*trials[0].args) > 10 and not any(t.wrong for t in trials if size(*t.args) <= 10)
+
+
+poisson_buckets = Catalogue(truth.buckets, PANEL, view=compared, sums_to_one=True)
 mistake = poisson_buckets.mistake
 
 
@@ -110,11 +123,6 @@ def cumulative_not_exact(rate, n):
 
 
 @mistake
-def cumulative_not_exact(rate, n):
-    return np.cumsum(truth.buckets(rate, n))
-
-
-@mistake
 def factorial_one_short(rate, n):
     """You divide by (k - 1)! and not by k!. Remember that range(1, k) stops before k."""
     return by_formula(rate, n, lambda rate, k: term(rate, k) * max(k, 1))
@@ -170,15 +178,14 @@ def rate_rounded(rate, n, whole):
     return by_formula(whole(rate), n, term)
 
 
-@mistake(widths=[("i8", "O"), ("O", "i8"), ("i8", "i8"), ("i4", "i4")], clipped=[False, True])
-def pmf_overflow(rate, n, widths, clipped):
+@mistake(widths=[("i8", "O"), ("O", "i8"), ("i8", "i8"), ("i4", "i4")])
+def pmf_overflow(rate, n, widths):
     """Small cases are right, but rate ** k or k! overflows in NumPy's fixed-width integers. Use
     floats, Python's own integers, or logarithms."""
     k = np.arange(n)
     powers, factorials = rate ** k.astype(widths[0]), k.clip(1).astype(widths[1])
     factorials = factorials.cumprod(dtype=widths[1])
-    exact = math.exp(-rate) * powers.astype(float) / factorials.astype(float)
-    return np.append(exact, max(1 - exact.sum(), 0 if clipped else -np.inf))
+    return with_tail(math.exp(-rate) * powers.astype(float) / factorials.astype(float))
 
 
 @poisson_buckets.sign
@@ -189,7 +196,10 @@ def poisson_tail_dropped(trials):
     def short_tail(rate, n, cut, past_n):
         return np.array([*terms(rate, n), truth.poisson(rate)[n : cut + n * past_n].sum()])
 
-    versions = [cut_off, lambda *a: short_tail(*a, False), lambda *a: short_tail(*a, True)]
+    def cut_short(rate, n, cut):
+        return compared(cut_off(rate, n, cut), rate, n)
+
+    versions = [cut_short, lambda *a: short_tail(*a, False), lambda *a: short_tail(*a, True)]
     return any(cut_somewhere(trials, version) for version in versions)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from checker.mistakes import Catalogue, same
 from checker.oracle import jack as truth
 
-from .jack_buckets import cut_off, cut_somewhere, poisson_buckets
+from .jack_buckets import cut_off, cut_somewhere, poisson_buckets, small_cases_pass
 from .jack_rules import lot_day
 
 
@@ -45,6 +45,15 @@ def topped_up(*lot_and_cut):
     table = cut_table(*lot_and_cut)
     table[:, -1] += 1 - table.sum(axis=1)
     return table
+
+
+def net_change(cars, requests, returns, capacity):
+    return (cars - requests + returns).clip(0, capacity), 0
+
+
+def large_lots_alone_fail(trials):
+    shaped = np.shape(trials[0].got) == trials[0].want.shape
+    return shaped and small_cases_pass(trials, lambda *lot: lot[2])
 
 
 def no_tail(rate, n):
@@ -88,7 +97,7 @@ def unmet_demand_takes_same_day_returns(*lot, most):
     def day(cars, requests, returns, n):
         if most:  # Both counts come from buckets that end at the capacity.
             requests, returns = requests.clip(0, n), returns.clip(0, n)
-        return (cars - requests + returns).clip(0, n), 0
+        return net_change(cars, requests, returns, n)
 
     return by_days(day, *lot)
 
@@ -221,7 +230,22 @@ def full_state_skipped(request_rate, return_rate, capacity):
 def poisson_tail_dropped(trials):
     """You add up counts only as far as a fixed limit, and at a high rate real chance lies beyond
     it. poisson_buckets keeps all of it in its last bucket."""
-    return cut_somewhere(trials, cut_table) or cut_somewhere(trials, topped_up)
+
+    def one_cut(count):
+        return lambda *args: by_buckets(*args[:3], **{count: lambda r, n: cut_off(r, n, args[3])})
+
+    if large_lots_alone_fail(trials) and trials[0].got.sum(axis=1).min() < 1 - 1e-9:
+        return (trials[0].got <= trials[0].want + 1e-12).all()
+    versions = [cut_table, topped_up, one_cut("requests"), one_cut("returns")]
+    return any(cut_somewhere(trials, version) for version in versions)
+
+
+@lot_transitions.sign
+def unmet_demand_takes_same_day_returns(trials):
+    """Customers who find no car use up the day's returns. That happens if you add the returns
+    before renting, or take away the requests and not the rentals."""
+    quiet = [trial for trial in trials if max(trial.args[:2]) < 5]  # No cut-off shows in these.
+    return all(same(t.got, by_days(net_change, *t.args), 1e-3) for t in quiet)
 
 
 @lot_transitions.sign
@@ -256,6 +280,21 @@ def wrong_only_at_an_empty_lot(trials):
     """Your table is right except where the lot starts or ends empty. Check where your ranges
     start. An empty lot rents nothing, but still takes returns."""
     return wrong_only_in(trials, np.s_[0]) or wrong_only_in(trials, np.s_[:, 0])
+
+
+@lot_transitions.sign
+def wrong_only_in_large_lots(trials):
+    """Small lots are right. Look for a fixed limit, such as the book's 20 cars, or for a power or
+    factorial that overflows."""
+    return large_lots_alone_fail(trials)
+
+
+@lot_transitions.example("wrong-only-in-large-lots")
+def twenty_returns_at_most(*lot):
+    def returns(rate, spaces):
+        return np.pad(truth.buckets(rate, min(spaces, 20)), (0, max(spaces - 20, 0)))
+
+    return by_buckets(*lot, returns=returns)
 
 
 @lot_transitions.example("poisson-tail-dropped")

@@ -11,8 +11,9 @@ from checker.oracle import jack as truth
 from .e12_jack_transitions import rates
 from .jack_lots import cut_table
 
-ONE_WAY = CarRental(3, 1, (0.5, 4), (3, 0.25), rental_income=45.0, move_cost=3.0, gamma=0.6)
-OTHER_WAY = CarRental(3, 2, (5, 0.75), (0.5, 2), rental_income=60.0, move_cost=7.0, gamma=0.5)
+# The prices are high, so that an error of tol is nothing beside any value.
+ONE_WAY = CarRental(3, 1, (0.5, 4), (3, 0.25), rental_income=900.0, move_cost=60.0, gamma=0.6)
+OTHER_WAY = CarRental(3, 2, (5, 0.75), (0.5, 2), rental_income=1200.0, move_cost=140.0, gamma=0.5)
 PANEL = [
     replace(ONE_WAY, gamma=0.0),
     replace(OTHER_WAY, gamma=0.0),
@@ -22,8 +23,8 @@ PANEL = [
     OTHER_WAY,
     replace(ONE_WAY, capacity=1, gamma=0.95),
     replace(OTHER_WAY, capacity=2, max_move=0),
-    replace(ONE_WAY, capacity=2, rental_income=-45.0),
-    CarRental(2, 1, (20, 13), (11, 17), rental_income=30.0, move_cost=1.25, gamma=0.4),
+    replace(ONE_WAY, capacity=2, rental_income=-900.0),
+    CarRental(2, 1, (20, 13), (11, 17), rental_income=600.0, move_cost=25.0, gamma=0.4),
 ]
 
 
@@ -93,6 +94,12 @@ def locations_crossed(jack, tol=1e-6, *, ahead):
     """In the look-ahead, the two lots are mixed up. V's rows and P1 belong to lot 1, and its
     columns and P2 to lot 2."""
     return solve(jack, tol, ahead=ahead)
+
+
+@mistake
+def locations_crossed(jack, tol=1e-6):
+    m, n, _ = truth.mornings(jack)
+    return solve(jack, tol, m=n, n=m)
 
 
 @mistake(ahead=[lambda P1, V, P2: P1 * V * P2.T, lambda P1, V, P2: P1 * V * P2])

@@ -90,6 +90,13 @@ def all_alike(states: int, gamma: float, salt: int) -> MDP:
     return MDP(weights / weights.sum(axis=2, keepdims=True), np.full((states, 3), 0.7), gamma)
 
 
+def many_actions() -> MDP:
+    """Eight actions with no round numbers. Most of them are far behind the best."""
+    noise = np.sin(np.arange(1, 5 * 8 * 5 + 1) ** 2).reshape(5, 8, 5)
+    weights = np.exp(4 * noise)
+    return MDP(weights / weights.sum(axis=2, keepdims=True), np.cos(40 * noise[:, :, 0]), 0.8)
+
+
 def rescaled(mdp: MDP) -> MDP:
     """Rewards are tripled, and states and actions reversed: V* is tripled and reversed."""
     P, R, legal = mdp.P[::-1, ::-1, ::-1], mdp.R[::-1, ::-1], mdp.legal[::-1, ::-1]

@@ -62,7 +62,8 @@ def test_policy_iteration_evaluates_accurately(impl):
 
 
 def test_policy_iteration_switches_for_a_small_gain(impl):
-    for mdp in [close_call(0.05), close_call(3e-7), toll_road(6, unit=1e-5, base=100)]:
+    roads = [toll_road(6, unit=1e-5), toll_road(6, unit=1e-5, base=100)]
+    for mdp in [close_call(0.05), close_call(3e-7), *roads]:
         expect_solution(impl.policy_iteration(mdp), mdp)
 
 

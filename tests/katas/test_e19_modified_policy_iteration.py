@@ -11,6 +11,7 @@ from checker.strategies.solvers import (
     close_call,
     discounted,
     discounted_problems,
+    many_actions,
     now_or_later,
     toll_road,
 )
@@ -43,6 +44,7 @@ def test_modified_policy_iteration_on_the_lessons_examples(impl):
 @example(mdp=loops([1, -1], 0.0))
 @example(mdp=loops([1, -1, 0], 0.9))
 @example(mdp=leaking(1))
+@example(mdp=many_actions())
 @example(mdp=discounted(toll_road(12), 0.99))
 def test_modified_policy_iteration_agrees_with_trying_every_policy(impl, mdp):
     expect_within(impl.modified_policy_iteration(mdp), mdp)
@@ -51,6 +53,7 @@ def test_modified_policy_iteration_agrees_with_trying_every_policy(impl, mdp):
 @given(
     mdp=discounted_problems, sweeps=st.sampled_from([1, 2, 30]), tol=st.sampled_from([0.1, 1e-4])
 )
+@example(mdp=many_actions(), sweeps=1, tol=1e-8)
 def test_modified_policy_iteration_is_within_tol_for_any_sweeps(impl, mdp, sweeps, tol):
     expect_within(impl.modified_policy_iteration(mdp, sweeps=sweeps, tol=tol), mdp, tol)
 

@@ -2,7 +2,7 @@
 
 from hypothesis import example, given
 
-from checker.models import chain
+from checker.models import MDP, chain
 from checker.strategies import loops, relabelled
 from checker.strategies.solvers import (
     all_costs,
@@ -27,6 +27,12 @@ def test_linear_program_lets_values_be_negative_or_large(impl):
     expect_solution(impl.linear_program(mdp), mdp, [-2])
     mdp = loops([-1e6, 1e6], 0.5)
     expect_solution(impl.linear_program(mdp), mdp, [-2e6, 2e6])
+
+
+def test_linear_program_holds_terminal_states_at_zero(impl):
+    for prize in [1.99, 2.01]:  # For ending. Staying is worth 2, so any more or less would tip it.
+        mdp = MDP([[[1, 0], [0, 1]], [[0, 1], [0, 1]]], [[1, prize], [3, 3]], 0.5, [False, True])
+        expect_solution(impl.linear_program(mdp), mdp, [max(2, prize), 0])
 
 
 @given(mdp=discounted_problems)

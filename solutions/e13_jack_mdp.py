@@ -31,6 +31,7 @@ a move only picks the morning that the day starts from, and do each lot's sums o
 
 Then V, policy = policy_iteration(jack_mdp(CarRental())) solves it. You should find that empty lots
 are worth V[0] = 421.414063, and that Jack moves 5 cars at (20, 0), but only 4 back at (0, 20).
+`kata show jack` draws the policies that your code finds on the way.
 """
 
 import numpy as np

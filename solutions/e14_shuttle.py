@@ -29,7 +29,7 @@ Take lots with room for 3, where more than 1 car pays the fee, and the state (2,
 [-4. -4. -2. -2.]
 
 Solve shuttle_mdp(CarRental()) and compare. Empty lots gain from the free ride, from 421.41 to
-429.95. Full lots lose to the fee, from 636.99 to 603.54.
+429.95. Full lots lose to the fee, from 636.99 to 603.54. `kata show shuttle` draws the policy.
 """
 
 import numpy as np

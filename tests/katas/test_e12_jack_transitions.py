@@ -11,8 +11,8 @@ from checker.models import CarRental
 from checker.oracle import jack as truth
 from checker.strategies.jack import BUSY, COIN_LOTS, EXTREMES, NEIGHBOURS, SMALL, evenings, jacks
 
-ONE_LOT = ["from {} cars", "to {} cars"]
-BOTH_LOTS = ["{} at lot 1", "{} at lot 2"]
+ONE_LOT = ["morning {}", "evening {}"]
+BOTH_LOTS = ["next state ({}", "{})"]
 # Each move in each direction: from an empty lot, emptying one, filling one, and overflowing one.
 EVENINGS = [
     *[(SMALL, (i, j), move) for i, j, move in [(0, 2, 0), (2, 0, 1), (2, 1, 2), (2, 3, 2)]],

@@ -11,7 +11,7 @@ from checker.models import CarRental
 from checker.oracle import jack as truth
 from checker.strategies.jack import BUSY, EXTREMES, NEIGHBOURS, jacks
 
-LOTS = ["{} at lot 1", "{} at lot 2"]
+LOTS = ["state ({}", "{})"]
 # One car is rented with probability 0.25 at lot 1, and 0.75 at lot 2.
 LESSON = CarRental(1, 1, request_rates=(math.log(4 / 3), math.log(4)), gamma=0.0)
 # Cars come back to lot 1 and are wanted at lot 2, so Jack moves all that he may.

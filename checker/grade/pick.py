@@ -53,9 +53,10 @@ def module_name(file: str) -> str:
     return COPY.sub("", PYTHON.sub("", file)[-120:])
 
 
-def words_in(source: bytes) -> set[str]:
+@functools.lru_cache(maxsize=64)
+def words_in(source: bytes) -> frozenset[str]:
     """A module can import only what it names."""
-    return set(re.findall(r"\w+", source.decode(errors="replace")))
+    return frozenset(re.findall(r"\w+", source.decode(errors="replace")))
 
 
 def pick(uploads: Sequence[Upload], course: Course) -> Submission:

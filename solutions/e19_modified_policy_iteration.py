@@ -82,7 +82,7 @@ def _partial_value(
     """Sweep with fixed actions, but no longer than it takes for the changes to be alike."""
     for sweep in range(1, sweeps + 1):
         V, old = r + discount * T.dot(V), V
-        if sweep % 3 == 0 and np.ptp(V - old) <= alike:
+        if sweep % 3 == 0 and (change := V - old).max() - change.min() <= alike:
             break
     return V
 
@@ -93,11 +93,12 @@ def _next_Q(mdp: MDP, R: Array, discount: Array, Q: Array, V: Array, moved: Arra
     Each Q has moved by gamma times a mean of `moved`, so an action that was far behind still is.
     Reading P is the main cost, and once V has nearly settled this skips most of it.
     """
-    least, most = discount * moved.min(), discount * moved.max()
-    s, a = np.nonzero(Q + most >= Q.max(axis=1, keepdims=True) + least)
-    if len(s) > Q.size / 4:  # Picking out this many rows is slower than reading them all.
-        future = mdp.P.reshape(Q.size, -1).dot(V).reshape(Q.shape)
-        return np.asarray(R + discount * future)
-    new: Array = Q + most
-    new[s, a] = R[s, a] + discount[s, 0] * mdp.P[s, a].dot(V)
-    return new
+    if mdp.P.size > 100_000:  # A smaller P is quicker to read than to sort out.
+        least, most = discount * moved.min(), discount * moved.max()
+        s, a = np.nonzero(Q + most >= Q.max(axis=1, keepdims=True) + least)
+        if len(s) < Q.size / 4:  # Picking out more rows is slower than reading them all.
+            new: Array = Q + most
+            new[s, a] = R[s, a] + discount[s, 0] * mdp.P[s, a].dot(V)
+            return new
+    future = mdp.P.reshape(Q.size, -1).dot(V).reshape(Q.shape)
+    return np.asarray(R + discount * future)

@@ -89,9 +89,9 @@ def test_policy_iteration_ends_when_every_action_ties(gamma):
 @pytest.mark.parametrize("sweeps", [0, 1, 12, 100])
 @pytest.mark.parametrize("tol", [0.5, 1e-3, 1e-9])
 def test_modified_policy_iteration_keeps_its_bound_while_it_skips_actions(sweeps, tol):
-    for seed in range(10):
-        free = random_mdp(seed, 20, 12, 0.9, spread=0.05)
-        mdp = MDP(free.P, free.R, 0.9, np.arange(20) < seed % 3, free.legal)
+    for seed in range(8):
+        free = random_mdp(seed, 80, 20, 0.9, spread=0.005)  # Large enough for it to skip some.
+        mdp = MDP(free.P, free.R - seed % 4, 0.9, np.arange(80) < seed % 3, free.legal)
         V, _ = modified_policy_iteration(mdp, sweeps, tol)
         assert abs(V - oracle.optimal_value(mdp)).max() <= tol
         assert not V[mdp.terminal].any()

@@ -84,7 +84,11 @@ def test_solve_jack_is_as_accurate_as_tol_asks(impl):
     expect_solution(impl, replace(ONE_WAY, capacity=2, gamma=0.99), tol=1e-2)
     # Cars hardly ever come back, so empty lots settle long before the others.
     expect_solution(impl, CarRental(2, 1, (0.05, 0.1), (1e-6, 2e-6)), tol=1e-4)
-    # Days are so quiet that the states stay apart, and plain sweeps take over 10,000 to settle.
+    # The state hardly ever changes, so the error is as large as the bounds on it allow.
+    still = CarRental(1, 0, (1e-5, 3e-5), (2e-5, 5e-6), rental_income=1e4, gamma=0.99)
+    for tol in (1.0, 0.5, 0.1, 0.01):
+        expect_solution(impl, still, tol=tol)
+    # Here plain sweeps take over 10,000 to settle.
     quiet = CarRental(1, 1, (1e-4, 3e-4), (2e-4, 5e-5), move_cost=0.5, gamma=0.999)
     expect_solution(impl.patiently(10), quiet, tol=1e-5)
 

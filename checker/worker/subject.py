@@ -62,8 +62,13 @@ class Subject:
             )
         return self.latest[name][1]
 
+    def defaults_of(self, name: str) -> dict[str, Any]:
+        """A function's default arguments. A check calls this as if it were in the module."""
+        parameters = inspect.signature(self._find(name)).parameters.values()
+        return {p.name: p.default for p in parameters if p.default is not p.empty}
+
     def _find(self, name: str) -> Callable[..., Any]:
-        function = vars(self.module).get(name)
+        function = self.defaults_of if name == "defaults_of" else vars(self.module).get(name)
         if callable(function):
             return function  # type: ignore[no-any-return]
         problem = f"The function {name} is missing from {self.name}.py."

@@ -52,3 +52,10 @@ def test_shuttle_mdp_for_any_terms(impl, jack, free_moves, limit, fee):
 def test_shuttle_mdp_for_extreme_and_similar_rentals(impl):
     for jack in EXTREMES + NEIGHBOURS:
         expect_shuttle(impl, jack, parking_limit=1)
+
+
+def test_shuttle_mdp_keeps_the_books_parking_limit_as_its_default(impl):
+    # Only a lot of 11 cars would show it at work, and plain loops are too slow for that.
+    limit = impl.defaults_of("shuttle_mdp").get("parking_limit")
+    expect_shuttle(impl, COIN_LOTS)
+    assert limit in (10, None), f"The default parking_limit must be 10, but is {limit}."

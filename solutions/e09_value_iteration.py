@@ -39,8 +39,9 @@ def optimality_sweep(mdp: MDP, V: Array) -> Array:
 
     The sweep is synchronous: every entry is worked out from the V that was passed in.
     """
-    best: Array = np.where(mdp.legal, compute_Q(mdp, V), -np.inf).max(axis=1)
-    return best
+    # Q is compute_Q(mdp, V). As one tall matrix, P is multiplied on every core at once.
+    Q = mdp.R + mdp.gamma * (mdp.P.reshape(mdp.R.size, mdp.n_states) @ V).reshape(mdp.R.shape)
+    return np.where(mdp.terminal, 0.0, np.where(mdp.legal, Q, -np.inf).max(axis=1))
 
 
 def value_iteration(mdp: MDP, tol: float = 1e-10) -> tuple[Array, Array]:

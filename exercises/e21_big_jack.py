@@ -37,6 +37,8 @@ once, and borrow both ideas of modified policy iteration: cheap sweeps that keep
 and a stop on the span of the changes. A terabyte problem then takes a fraction of a second.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from checker.models import Array, CarRental

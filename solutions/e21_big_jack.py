@@ -37,6 +37,8 @@ once, and borrow both ideas of modified policy iteration: cheap sweeps that keep
 and a stop on the span of the changes. A terabyte problem then takes a fraction of a second.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from checker.models import Array, CarRental
@@ -61,26 +63,26 @@ def solve_jack(jack: CarRental, tol: float = 1e-6) -> tuple[Array, Array]:
     left, right = gamma * np.asarray(P1), np.transpose(P2).copy()
     rentals = [rentals_by_stock(rate, jack.capacity) for rate in jack.request_rates]
     income = jack.rental_income * np.add.outer(*rentals)
-    i, j = np.indices(income.shape)
+    choose = chooser(jack)
 
-    V, sweeps = np.zeros(income.shape), 0
+    V, sweeps = np.zeros(income.shape), 5
     while True:
-        W = income + left @ V @ right
-        moves = best_moves(jack, W)
-        morning = np.ravel_multi_index((i - moves, j + moves), W.shape, mode="clip")
+        W = income + left.dot(V).dot(right)
+        moves, morning = choose(W)
         cost = jack.move_cost * abs(moves)
         V, old = W.take(morning) - cost, V
 
         # V* - V lies between low and high, times gamma / (1 - gamma). Answer with the middle.
-        low, high = (V - old).min(), (V - old).max()
+        change = V - old
+        low, high = change.min(), change.max()
         if gamma * (high - low) <= max(2 * tol * (1 - gamma), 1e-14 * abs(V).max()):
             return V + gamma / (1 - gamma) * (low + high) / 2, moves
 
         # Cheap sweeps that keep these moves, and more of them as the moves settle. That answer
         # restores any constant, so take away what all states share: small numbers round less.
-        reward, sweeps = income.take(morning) - cost - (low + high) / 2, sweeps + 4
+        reward, sweeps = income.take(morning) - cost - (low + high) / 2, sweeps + 2
         for _ in range(sweeps):
-            V = reward + (left @ V @ right).take(morning)
+            V = reward + left.dot(V).dot(right).take(morning)
         V -= V.mean()
 
 
@@ -90,16 +92,22 @@ def rentals_by_stock(rate: float, capacity: int) -> Array:
     return np.append(0.0, at_least[1:].cumsum())
 
 
-def best_moves(jack: CarRental, W: Array) -> Array:
-    """Each state's best legal move, if the morning (m, n) is worth W[m, n]."""
-    reach = min(jack.max_move, jack.capacity)
-    moves = np.arange(-reach, reach + 1)
+def chooser(jack: CarRental) -> Callable[[Array], tuple[Array, Array]]:
+    """A function from W to each state's best legal move, and its morning as an index of W.flat."""
+    size, reach = jack.capacity + 1, min(jack.max_move, jack.capacity)
+    costs = jack.move_cost * abs(np.arange(-reach, reach + 1))
     # Give W a border: fewer than 0 cars is illegal, and more than capacity is just a full lot.
-    cars = np.arange(-reach, len(W) + reach)
-    bordered = W.take(cars, axis=0, mode="clip").take(cars, axis=1, mode="clip")
-    bordered[:reach] = bordered[:, :reach] = -np.inf
+    cars = np.minimum(np.arange(size + reach), jack.capacity)
+    index = cars[:, None] * size + cars
+    bordered = np.full((size + 2 * reach, size + 2 * reach), -np.inf)
     # A state's mornings lie on the rising diagonal of the square around it. Views copy nothing.
-    squares = np.lib.stride_tricks.sliding_window_view(bordered, (len(moves), len(moves)))
+    squares = np.lib.stride_tricks.sliding_window_view(bordered, (len(costs), len(costs)))
     mornings = squares[:, :, ::-1].diagonal(axis1=2, axis2=3)
-    best: Array = np.subtract(mornings, jack.move_cost * abs(moves), order="C").argmax(axis=2)
-    return best - reach
+    unmoved = np.arange(size)[:, None] * len(cars) + np.arange(size)
+
+    def choose(W: Array) -> tuple[Array, Array]:
+        bordered[reach:, reach:] = W.take(index)
+        moves = np.subtract(mornings, costs, order="C").argmax(axis=2) - reach
+        return moves, index.take(unmoved - moves * (len(cars) - 1))  # A row up, a column on.
+
+    return choose

@@ -23,8 +23,8 @@ STARTUP_SECONDS = 60.0
 MAX_EVENTS = 20_000  # For one request: more than any import of SciPy sends.
 KINDS = ("wrong", "error", "syntax", "timeout", "crash", "todo")
 BOOT = (
-    "import sys; sys.path.append(sys.argv[1]); from checker.worker.process import main; "
-    "sys.path.pop(); main(int(sys.argv[2]), sys.argv[3] == 'True')"
+    "import sys; sys.path.insert(0, sys.argv[1]); import checker; del sys.path[0]; "
+    "from checker.worker.process import main; main(int(sys.argv[2]), sys.argv[3] == 'True')"
 )
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",

@@ -6,6 +6,7 @@
 A survivor needs a new check, or an entry in equivalent_mutants.toml that says why it is right.
 """
 
+import functools
 import itertools
 import sys
 import tomllib
@@ -20,10 +21,14 @@ from checker.code import Code
 from checker.course import Exercise, built_in
 from checker.engine.checks import checks_of
 from checker.runner import Worker
+from checker.watchdog import Limits
 from checker.worker.accidents import Accident
 
 COURSE = built_in()
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
+
+# A path that only large MDPs take is checked too, by making these conditions always true.
+GATES = ["mdp.P.size > 100_000", "len(s) < Q.size / 4"]
 
 
 def mutants(source: str) -> Iterator[str]:
@@ -40,13 +45,18 @@ def survivors(exercise: Exercise) -> tuple[int, list[str]]:
     source = exercise.solution.read_text(encoding="utf-8")
     checks = [check for group in checks_of(exercise).values() for check in group]
     versions, lines = list(dict.fromkeys(mutants(source))), []
-    with Worker() as worker:
+
+    def passes(text: str) -> bool:
+        try:
+            worker.load(reference.replacing({exercise.id: text.encode()}), exercise.id)
+        except Accident:
+            return False
+        return not any(check.run(worker) for check in checks)
+
+    with Worker(Limits(seconds=1)) as worker:
         for mutant in versions:
-            try:
-                worker.load(reference.replacing({exercise.id: mutant.encode()}), exercise.id)
-            except Accident:
-                continue
-            if not any(check.run(worker) for check in checks):
+            opened = functools.reduce(lambda text, gate: text.replace(gate, "True"), GATES, mutant)
+            if all(map(passes, dict.fromkeys([mutant, opened]))):
                 pairs = zip(source.splitlines(), mutant.splitlines())
                 lines.append(next(new.strip() for old, new in pairs if old != new))
     return len(versions), lines

@@ -138,8 +138,8 @@ def expect_optimal(mdp: MDP, got: Any, V_star: Array, *, tol: float = 1e-6) -> A
     """Judge a policy by its exact value. Without a discount it must also end."""
     policy = expect_policy(mdp, got)
     if mdp.gamma == 1 and not (ends := mdp.ends(policy * (policy > 1e-12))).all():
-        law = "Your policy must end (1) from every state, but from some it never does (0)."
-        raise Mismatch(law, ends * 1.0, np.ones(mdp.n_states), ~ends)
+        law = "Your policy must end from every state. Does it?"
+        raise Mismatch(law, ends, np.ones(mdp.n_states, bool), ~ends)
     law = "The exact value of the policy that you returned must be V*."
     expect(oracle.policy_value(mdp, policy), V_star, law, tol=tol)
     return policy
@@ -152,9 +152,13 @@ def expect_mdp(got: Any, want: MDP, *, where: ArrayLike = True) -> MDP:
     size = (mdp.n_states, mdp.n_actions)
     expect(size, (len(S), len(A)), "The MDP has the wrong size.", axes=[("states", "actions")])
     expect(mdp.gamma, want.gamma, "The MDP's gamma is not the one that was given.")
-    expect(mdp.terminal, want.terminal, "`terminal` is wrong (1 is True).", axes=[S])
+    if (wrong := mdp.terminal != want.terminal).any():
+        raise Mismatch("`terminal` is wrong.", mdp.terminal, want.terminal, wrong, [S])
     rows = rows[:, None]
-    expect(mdp.legal, want.legal, "`legal` is wrong (1 is True).", where=rows, axes=[S, A])
+    if (wrong := (mdp.legal != want.legal) & rows).any():
+        raise Mismatch(
+            "`legal` is wrong.", mdp.legal, np.where(rows, want.legal, mdp.legal), wrong, [S, A]
+        )
     law = "P[s, a, t], the chance that a takes s to t, is wrong."
     expect(mdp.P, want.P, law, where=rows[..., None], axes=[S, A, S], tol=1e-9)
     law = "R[s, a], the expected reward, is wrong."

@@ -22,7 +22,8 @@ if the car is rented and none comes back: 0.5 * 0.25 = 0.125.
  [0.125 0.875]]
 
 The lots are independent, so their chances multiply too. If the move leaves (m, n) in the morning,
-and P1 and P2 are the tables of the two lots, each with its own rates:
+and P1 and P2 are the tables of the two lots (lot 1 has the rates jack.request_rates[0] and
+jack.return_rates[0], and lot 2 those at index 1):
 
     chance of (i, j) next evening = P1[m, i] * P2[n, j]
     mean reward = rental_income * (expected rentals at both lots) - move_cost * abs(move)

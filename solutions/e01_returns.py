@@ -18,8 +18,9 @@ Take gamma out of every term but the first, and a return turns out to contain th
 
 Every algorithm in this course grows from that line.
 
-Your turn: replace `raise NotImplementedError` with your code, and save the file. Plain loops and
-NumPy are both welcome throughout. One rule always holds: a function leaves its arguments unchanged.
+Your turn: replace `raise NotImplementedError` with your code, and save the file. Plain loops are
+welcome throughout, and so is NumPy if you import it. One rule always holds: a function leaves its
+arguments unchanged. To type a lesson's `>>>` lines, or calls of your own, run `kata try 1`.
 """
 
 from collections.abc import Sequence

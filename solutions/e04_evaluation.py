@@ -53,11 +53,12 @@ def policy_evaluation(mdp: MDP, policy: Array, tol: float = 1e-10) -> Array:
     Any method that is as accurate as that will do. Set no limit on the sweeps: gamma near 1 needs
     many thousands. You are given gamma < 1, or an MDP in which every policy ends.
     """
-    mdp.require_finite(policy)
+    mdp.require_finite(policy)  # Optional: an error, not an endless loop, if there is no answer.
     V = np.zeros(mdp.n_states)
     change = float("inf")
     while change > tol:
         V, old = evaluation_sweep(mdp, policy, V), V
-        # Each change is at most gamma times the last, and any more is rounding: don't wait on it.
+        # The min is optional. In theory the change shrinks by gamma each sweep, but with gamma
+        # very near 1, rounding can keep it above tol for ever.
         change = min(float(abs(V - old).max()), mdp.gamma * change)
     return V

@@ -29,8 +29,8 @@ The book's problem, CarRental(), has 441 states and 4,221 legal pairs. Calling j
 each is right, and passes, but it works out the same two tables 4,221 times. For speed, notice that
 a move only picks the morning that the day starts from, and do each lot's sums once.
 
-Then V, policy = policy_iteration(jack_mdp(CarRental())) solves it. You should find that empty lots
-are worth V[0] = 421.414063, and that Jack moves 5 cars at (20, 0), but only 4 back at (0, 20).
+Then solve it in `kata try 13`: V, policy = policy_iteration(jack_mdp(CarRental())). Empty lots
+should be worth V[0] = 421.414063. Jack moves 5 cars at (20, 0), but only 4 back at (0, 20).
 `kata show jack` draws the policies that your code finds on the way.
 """
 

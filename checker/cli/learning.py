@@ -1,4 +1,4 @@
-"""`kata hint`, `kata solution`, `kata swap`, `kata reset` and `kata undo`."""
+"""`kata hint`, `kata solution`, `kata try`, `kata swap`, `kata reset` and `kata undo`."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -84,6 +84,21 @@ def solution(name: str | None, yes: bool) -> None:
     console = render.terminal()
     both = listing.side_by_side(code.modules.get(exercise.id, b""), reference, console.width)
     console.print(render.heading(exercise), "", both, sep="\n")
+
+
+@click.command("try")
+@exercise_argument
+def try_(name: str | None) -> None:
+    """Open a Python prompt with your code loaded.
+
+    The default is the exercise that you are in the middle of, or else the one just finished.
+    """
+    from checker.playground import play
+
+    desk = Desk.of(Workspace.find())
+    code, exercises = Code.read(desk.folder), desk.course.exercises
+    exercise = desk.course.find(name) if name else latest_begun(desk, code)
+    play(code, exercises[: exercises.index(exercise) + 1])
 
 
 def latest_begun(desk: Desk, code: Code) -> Exercise:
@@ -185,4 +200,4 @@ def is_learners(workspace: Workspace, name: str, source: bytes | None) -> bool:
     return not is_reference(exercise, source) and source != stub_of(exercise)
 
 
-COMMANDS = [hint, solution, swap, reset, undo]
+COMMANDS = [hint, solution, try_, swap, reset, undo]

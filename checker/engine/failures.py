@@ -8,6 +8,7 @@ from checker.course import Exercise
 from checker.engine import tables
 from checker.engine.checks import Counterexample
 from checker.engine.diagnosis import catalogue_of, diagnose
+from checker.engine.errors import meaning
 from checker.expect import Mismatch
 from checker.report import Failure, Kind
 from checker.runner import Runner
@@ -48,12 +49,14 @@ def describe(exercise: Exercise, code: Code, found: Counterexample, outline: Out
         failure.comparison, pointer = tables.compare(error, tables.axes_of(call))
         failure.problem = f"{law} {pointer}".strip()
     failure.problem = printable(failure.problem, 1000)
+    if failure.kind == "error":
+        failure.advice = meaning(failure.problem, exercise)
     if not isinstance(error, Accident) or error.module not in code.modules:
         return _placed(failure, code, exercise.id, outline.line, quote=False)
     if error.module == exercise.id or not error.via or not outline.line:
         return _placed(failure, code, error.module, error.line)
     # The other module may be right, and have been given the wrong arguments.
-    failure.problem += f" This happened in a call to {error.module}.py, at line {error.line}."
+    failure.problem += f" (At that moment your line was calling {error.module}.py:{error.line}.)"
     return _placed(failure, code, exercise.id, error.via)
 
 

@@ -127,15 +127,18 @@ class Judge:
                 _pass_the_blame(failure, culprit)
 
 
-def _culprit(outline: Outline, results: Sequence[Result]) -> str:
-    """The first function known to be wrong that this one calls."""
+def _culprit(outline: Outline, results: Sequence[Result]) -> Failure | None:
+    """The failure of the first function known to be wrong that this one calls."""
     for result in results:
         for failure in result.failures:
             if f"{result.id}.{failure.function}" in outline.calls[1:]:
-                return f"{failure.function} in {result.id}.py"
-    return ""
+                return failure
+    return None
 
 
-def _pass_the_blame(failure: Failure, culprit: str) -> None:
+def _pass_the_blame(failure: Failure, culprit: Failure) -> None:
     failure.mistake = None
-    failure.advice = f"{failure.function} calls {culprit}, which is wrong. Mend that first."
+    failure.advice = (
+        f"{failure.function} calls {culprit.function}, which is wrong. Mend that first."
+    )
+    failure.file, failure.line, failure.source = culprit.file, culprit.line, culprit.source

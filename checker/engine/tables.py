@@ -1,5 +1,6 @@
 """A call and its result as labelled tables of text."""
 
+import re
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -21,7 +22,7 @@ def show_call(call: Call, parameters: Sequence[str]) -> tuple[str, list[Table]]:
     for name, value in [*zip(names, call.args), *call.kwargs.items()]:
         if table := _argument(name, value, axes_of(call)):
             tables.append(table)
-        words.append(name if table else f"{name}={brief(value, 200)}")
+        words.append(name if table else f"{name}={_inline(value)}")
     return f"{call.function}({', '.join(words)})", tables
 
 
@@ -61,10 +62,12 @@ def compare(mismatch: Mismatch, default_axes: Sequence[Axis]) -> tuple[Table | N
     if not expected_text:
         return table, f"Look at {place}." if place else ""
     sides = f"yours is {yours}, {mismatch.relation} {expected_text[0]}"
-    return table, f"Look at {place}: {sides}." if place else f"{sides.capitalize()}."
+    return table, f"Look at {place}: {sides}." if place else f"Y{sides[1:]}."
 
 
 def number(value: Any, digits: int = 6) -> str:
+    if isinstance(value, np.bool_):
+        return str(value)
     return f"{value + 0.0:.{digits}g}"
 
 
@@ -74,6 +77,11 @@ def _digits(got: Array, want: Array | None, wrong: Array) -> int:
         return 6
     yours, expected = got[wrong][0], want[wrong][0]
     return next((n for n in range(6, 17) if number(yours, n - 1) != number(expected, n - 1)), 17)
+
+
+def _inline(value: Any) -> str:
+    """A value as code, with long decimals cut short and marked so."""
+    return re.sub(r"(\.\d{6})\d{7,}(?![\de])", r"\1...", brief(value, 300))
 
 
 def _is_array(value: Any) -> bool:

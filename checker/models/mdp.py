@@ -115,6 +115,8 @@ def _shaped(name: str, array: Array, shape: tuple[int, ...]) -> Array:
 
 
 def _flags(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array:
+    if isinstance(values, set | frozenset):
+        raise ValueError(f"{name} must have shape {shape}, of True and False, not be a set")
     given = _shaped(name, np.asarray(values), shape)
     flags = given.astype(bool)
     if given.dtype != bool and not (given == flags).all():

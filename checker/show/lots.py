@@ -50,7 +50,7 @@ class Lots:
         *earlier, last = self.shown
         yield Group(
             Text(self.title, "bold"),
-            Text("Rows are cars at lot 1, and columns are cars at lot 2.", "dim"),
+            Text("Rows are cars at lot 1, and columns are cars at lot 2. A dot is no move.", "dim"),
             "",
         )
         if sketches := [titled(f"Policy {n}", self._moves(n, 11, 0)) for n in earlier[1:]]:
@@ -64,7 +64,7 @@ class Lots:
             counts = ", ".join(map(str, [*self.changes[1:], 0]))
             yield Group(
                 "",
-                Text(f"From moving nothing, each round changed this many moves: {counts}."),
+                Text(f"States that changed their move, round by round: {counts}."),
             )
 
     def _moves(self, index: int, most: int, gap: int) -> Text:

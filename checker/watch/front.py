@@ -41,7 +41,7 @@ def interact(desk: Desk, workers: int) -> None:
         screen = Screen(session)
         while (key := _take_over_terminal(screen)) != "q":
             if key == "s":
-                _show(session)
+                screen.show(_picture(session))
             elif sys.platform != "win32":
                 os.killpg(0, signal.SIGTSTP)
         if not session.pending:
@@ -66,12 +66,23 @@ def _take_over_terminal(screen: Screen) -> str:
                 live.refresh()
 
 
-def _show(session: Session) -> None:
-    desk, subject = session.desk, subject_for(session.focus.id) or ""
+def _picture(session: Session) -> str:
+    """What `kata show` prints, colours and all. Meanwhile its progress bar has the terminal."""
+    desk, console = session.desk, render.terminal()
     impl = [] if desk.state else ["--impl", str(desk.folder)]
-    with contextlib.suppress(KeyboardInterrupt):  # Ctrl-C ends the picture, not the session.
-        subprocess.run([sys.executable, "-m", "checker", "show", subject, *impl])
-    click.pause("\nPress any key to go back.")
+    command = [sys.executable, "-m", "checker", "show", subject_for(session.focus.id) or "", *impl]
+    as_here = {
+        "FORCE_COLOR": "1",
+        "COLUMNS": str(console.width),
+        "PYTHONIOENCODING": console.encoding,
+    }
+    try:
+        done = subprocess.run(command, stdout=subprocess.PIPE, env=os.environ | as_here)
+    except KeyboardInterrupt:  # Ctrl-C ends the picture, not the session.
+        return ""
+    if not done.stdout:
+        click.pause("\nPress any key to go back.")  # Its error message is on the terminal.
+    return done.stdout.decode(console.encoding, "replace")
 
 
 @contextlib.contextmanager

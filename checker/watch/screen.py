@@ -1,7 +1,9 @@
 """The one screen of watch mode: a heading, a body that is made to fit, progress, and the keys."""
 
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Literal
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
@@ -14,7 +16,7 @@ from checker.report import Failure, Result
 from checker.show import subject_for
 from checker.watch.session import Session
 
-Page = Literal["verdict", "details", "list"]
+Page = Literal["verdict", "details", "list", "picture"]
 MARGINS = 6  # The lines above and below the body.
 
 
@@ -23,6 +25,7 @@ class Screen:
         self.session = session
         self.page: Page = "verdict"
         self.scroll = 0
+        self.picture = Text()
         self.hinted: set[str] = set()  # The exercises whose latest hint stays in view.
 
     def press(self, key: str) -> None:
@@ -47,6 +50,10 @@ class Screen:
             self.turn_to("verdict")
         elif key == "back":
             self.turn_to("verdict")
+
+    def show(self, picture: str) -> None:
+        self.picture = Text.from_ansi("\n".join(picture.splitlines()))
+        self.turn_to("picture" if picture else "verdict")
 
     def turn_to(self, page: Page) -> None:
         self.page, self.scroll = page, 0
@@ -95,7 +102,7 @@ class Screen:
         keys["d"] = "details"
         if self.page == "list":
             keys = {"up/down": "choose", "enter": "open"}
-        elif self.page == "details":
+        elif self.page != "verdict":
             keys = {"up/down": "scroll", "enter": "back"}
         pairs = (keys | {"q": "quit"}).items()
         return Text("   ").join(Text.assemble((key, "bold cyan"), f" {job}") for key, job in pairs)
@@ -106,6 +113,9 @@ class Screen:
             yield render.overview(
                 session.exercises, session.rows, session.swapped, session.pending, cursor=focus.id
             )
+            return
+        if self.page == "picture":
+            yield self.picture
             return
         result, seen = session.results.get(focus.id), session.desk.hints.seen(focus)
         hint: list[RenderableType] = []
@@ -141,10 +151,15 @@ class Screen:
             yield Text("That is the whole course. Well done!")
         else:
             yield Text("Press n for the next exercise.")
-        if subject := subject_for(result.id):
-            yield Text(f"Press s to see your code at work (`kata show {subject}`).")
+        if subject_for(result.id):
+            yield Text("Press s to see your code at work.")
+        kata = "python kata.py" if Path("kata.py").exists() and not shutil.which("kata") else "kata"
+        number = result.id.partition("_")[0]
+        yield Text(
+            f"\nIn another terminal:\n  {kata} try {number}       runs your code at a prompt", "dim"
+        )
         if self.session.focus.solution.is_file():
-            yield Text(f"`kata solution {result.id}` shows the reference beside yours.")
+            yield Text(f"  {kata} solution {number}  shows the reference beside yours", "dim")
 
 
 def shorter_and_shorter(found: Failure) -> Iterator[Failure]:

@@ -1,6 +1,7 @@
 """What to tell a learner whose code gave no answer."""
 
 import ast
+import difflib
 import traceback
 from dataclasses import dataclass
 
@@ -57,6 +58,10 @@ def describe(error: BaseException, loader: Loader) -> Accident:
             )
         case ModuleNotFoundError() if (error.name or "").startswith(f"{PACKAGE}."):
             accident.absent = str(error.name).partition(".")[2]
+        case AttributeError(name=str(missing)):
+            public = [name for name in dir(error.obj) if not name.startswith("_")]
+            for close in difflib.get_close_matches(missing, public, 1):
+                accident.problem += f". Did you mean {close}?"
         case KeyboardRead():
             accident.problem = (
                 "Your code waits for the keyboard with input(), but nobody is there to type. "

@@ -48,8 +48,8 @@ class Subject:
                 raise Accident(
                     "wrong",
                     f"Your code changed its argument `{changed[min(index, len(changed) - 1)]}`, "
-                    "which the caller still needs. Write into a new array or a copy: `new = old` "
-                    "only gives one array a second name.",
+                    "which the caller still needs. Assigning into it does that, and so does +=, "
+                    "even under another name. Work on a copy.",
                     mistake="changed-argument",
                 )
         earlier, self.latest[name] = self.latest.get(name), (result, pack(result))
@@ -70,7 +70,7 @@ class Subject:
     def _find(self, name: str) -> Callable[..., Any]:
         function = self.defaults_of if name == "defaults_of" else vars(self.module).get(name)
         if callable(function):
-            return function  # type: ignore[no-any-return]
+            return function
         problem = f"The function {name} is missing from {self.name}.py."
         own = [n for n, outline in self.outlines().items() if outline.line]
         if close := difflib.get_close_matches(name, own, 1, cutoff=0.75):

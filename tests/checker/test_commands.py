@@ -81,6 +81,17 @@ def test_an_exercise_goes_by_several_names(name):
     assert COURSE.find(name).id == "e04_evaluation"
 
 
+def test_try_opens_a_prompt_with_this_and_earlier_exercises(workspace):
+    kata("swap", "1", "5")
+    (workspace / "exercises" / "e02_policies.py").write_text("def (", encoding="utf-8")
+    typed = "print(discounted_return([1, 2], 0.5), compute_Q(chain(), np.zeros(3))[1])"
+    command = [sys.executable, "-m", "checker", "try"]
+    done = subprocess.run([*command, "5"], input=typed, capture_output=True, text=True)
+    assert "2.0 [0. 1.]" in done.stdout
+    done = subprocess.run([*command, "2"], input=typed, capture_output=True, text=True)
+    assert done.returncode == 1 and "SyntaxError" in done.stderr
+
+
 def test_pytest_skips_a_stub_and_fails_a_wrong_attempt(workspace):
     checks, folder = "tests/katas/test_e01_returns.py", workspace / "exercises"
     done = run_pytest(checks, "--impl", folder, "-rs")

@@ -116,7 +116,7 @@ def test_an_error_inside_a_right_import_is_placed_at_the_call(verdict, code_with
     result = verdict("e05", code_with(e05=CALLER.replace("policy, V)", "policy, V[1:])")))
     (failure,) = result.failures
     assert (result.status, failure.file) == ("failed", "e05_q_values.py")
-    assert "V[1:]" in failure.source and "a call to e04_evaluation.py, at line" in failure.message
+    assert "V[1:]" in failure.source and "was calling e04_evaluation.py:" in failure.message
 
 
 def test_an_exercise_waits_for_a_stub_or_a_missing_file(verdict, code_with):
@@ -159,3 +159,18 @@ print(hashlib.sha256(pack([check.cases for group in checks for check in group]))
         for name in ("math", "noise")
     )
     assert quiet == noisy
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("uniform_policy(mdp)", "from .e02_policies import uniform_policy"),
+        ("np.zeros(mdp.n_states, mdp.n_actions)", "one tuple"),
+        ("mdp.R + mdp.P[:, 0, :1] * np.ones(7)", "last axes"),
+        ("mdp.gamma ^ 2", "not ^"),
+        ("mdp.terminals", "Did you mean terminal?"),
+    ],
+)
+def test_a_familiar_error_is_put_in_plain_words(verdict, code_with, body, words):
+    (failure,) = verdict("e05", code_with(e05=f"def compute_Q(mdp, V): return {body}")).failures
+    assert words in failure.message and failure.mistake is None

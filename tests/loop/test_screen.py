@@ -123,3 +123,10 @@ def test_the_terminal_is_restored(workspace, ending):
     assert b"36m" not in output  # No cyan.
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_tall_picture_starts_at_its_top_and_scrolls(screen):
+    screen.show("".join(f"\x1b[31mrow {n}.\x1b[0m\r\n" for n in range(40)))
+    assert "row 0." in drawn(screen) and "row 39." not in drawn(screen)
+    assert "row 39." in drawn(screen, *["page down"] * 3)
+    assert "Called" in drawn(screen, "back")

@@ -62,8 +62,8 @@ mistake = poisson_buckets.mistake
 
 @mistake
 def poisson_tail_dropped(rate, n):
-    """The chance of large counts is thrown away. However many people come, that day happens: every
-    count from the stock up belongs with a sell-out. Take it as all that the smaller ones leave."""
+    """The days that sell out are not all counted: the last bucket is too small, or a sum stops
+    short of it. It stands for every count from the stock up: all that the smaller ones leave."""
     return np.array(terms(rate, n + 1))
 
 

@@ -158,8 +158,8 @@ def divides_by_gamma(trials):
 
 
 def lookahead_given_q(trials):
-    """Your code breaks unless there are as many actions as states. Is a V, with one number for
-    each state, used where a Q belongs, or the other way round?"""
+    """A V, with one number for each state, seems to be used where a Q belongs, or the other way
+    round: your code runs only when there are as many actions as states."""
     telling = [(t, t.args[0].n_states != t.args[0].n_actions) for t in trials]
     telling = [(t, uneven) for t, uneven in telling if min(t.args[0].legal.shape) > 1]
     return all(same(t.got, "ValueError") == uneven for t, uneven in telling) and len(telling) > 3

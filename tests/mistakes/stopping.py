@@ -186,8 +186,8 @@ def values_stay_zero(sweep, mdp, tol):
 
 @stopping.mistake
 def never_stops(sweep, mdp, tol):
-    """Your loop ends only if its very first sweep changes nothing. Is the largest change reset for
-    each sweep? Does each sweep start from the last one's values, and replace them outright?"""
+    """The change that you measure never shrinks. Does each sweep start from the last one's result,
+    and replace it outright? Is the largest change reset for each sweep?"""
     largest = abs(sweep(np.zeros(mdp.n_states))).max()
     for _ in rounds(1):
         if largest < tol:

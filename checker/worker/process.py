@@ -92,7 +92,7 @@ def _preload(modules: dict[str, bytes], name: str) -> None:
     """Import the slow parts of SciPy that the module seems to use once, not after every fork."""
     wanted = [name]
     for module in wanted:
-        for line in re.findall(rb"(?m)^(?:from|import) .*", modules.get(module, b"")):
+        for line in re.findall(rb"(?m)^ *(?:from|import) .*", modules.get(module, b"")):
             words = re.findall(r"\w+", line.decode(errors="replace"))
             wanted += [word for word in words if word in modules and word not in wanted]
             for part in SCIPY if "scipy" in words else ():

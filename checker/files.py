@@ -1,4 +1,4 @@
-"""The files under `.kata/`, written so that an interruption leaves the old file or the new one."""
+"""Files that are written so that an interruption leaves the old file or the new one."""
 
 import contextlib
 import json
@@ -9,7 +9,7 @@ from typing import Any
 
 def write_whole(path: Path, data: bytes, durable: bool = True) -> None:
     """Replace a file in one step. If `durable`, it reaches the disk first."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("wb") as file:
             file.write(data)

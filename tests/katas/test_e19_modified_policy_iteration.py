@@ -18,6 +18,9 @@ from checker.strategies.solvers import (
 
 from .solving import expect_solution
 
+# Moving to the second state looks far worse at first, and turns out to be best.
+LATE_BLOOMER = MDP([[[1, 0], [0, 1]], [[0, 1], [1, 0]]], [[3, 1], [4, 4]], 0.9)
+
 
 def expect_within(result, mdp, tol=1e-10):
     """A policy that is greedy for such a V loses at most 2 * tol in each step."""
@@ -54,6 +57,7 @@ def test_modified_policy_iteration_agrees_with_trying_every_policy(impl, mdp):
     mdp=discounted_problems, sweeps=st.sampled_from([1, 2, 30]), tol=st.sampled_from([0.1, 1e-4])
 )
 @example(mdp=many_actions(), sweeps=1, tol=1e-8)
+@example(mdp=LATE_BLOOMER, sweeps=1, tol=1e-8)
 def test_modified_policy_iteration_is_within_tol_for_any_sweeps(impl, mdp, sweeps, tol):
     expect_within(impl.modified_policy_iteration(mdp, sweeps=sweeps, tol=tol), mdp, tol)
 

@@ -9,8 +9,12 @@ from checker.worker.accidents import Accident, place_of, printable, timed_out
 
 def post_mortem(last_words: str, breach: str, code: Code, limits: Limits) -> Accident:
     """Why a worker ended, placed at the innermost of the learner's lines in its last stack."""
-    frames = re.findall(r'File ".*?(\w+)\.py", line (\d+)', last_words)
-    place = place_of([(name, int(line)) for name, line in frames[::-1] if name in code.modules])
+    frames = re.findall(r'File "(.*)", line (\d+)', last_words)
+    paths = {name: str(code.folder / f"{name}.py") for name in code.modules}
+    names = {
+        path.encode("ascii", "backslashreplace").decode(): name for name, path in paths.items()
+    }
+    place = place_of([(names[path], int(line)) for path, line in frames[::-1] if path in names])
     if breach == "time":
         return Accident("timeout", timed_out("it was still running"), *place)
     if breach == "total":

@@ -77,7 +77,8 @@ class Counterexample:
     @property
     def patience(self) -> float:
         """A deadline for further calls like these, which must not hold up the answer."""
-        slowest = 0.0 if self.kind == "timeout" else max((c.seconds for c in self.calls), default=0)
+        ran_away = self.kind in ("timeout", "crash")
+        slowest = 0.0 if ran_away else max(call.seconds for call in self.calls)
         return min(0.1 + 20 * slowest, 1.0)
 
 

@@ -38,6 +38,8 @@ def diagnose(
         try:
             return trial(args, kwargs, runner.call(call.function, args, kwargs, found.patience))
         except Accident as accident:
+            if accident.kind == "timeout" and not accident.error:
+                raise  # It had to be killed, and to go on would hold up the verdict.
             return trial(args, kwargs, accident)
 
     def afresh(seed: int) -> Trial:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from checker.code import Code
+from checker.code import MAX_BYTES, Code
 from checker.course import Course, Exercise
 from checker.engine.checks import Counterexample, checks_of
 from checker.engine.failures import describe, explain, failed_import
@@ -25,6 +25,7 @@ class Judge:
         self.results: dict[str, Result] = {}
         self._locks = {exercise.id: threading.Lock() for exercise in course.exercises}
         self._hung: set[str] = set()
+        self._stuck: dict[str, bytes] = {}  # Stand-ins for modules whose import never ends.
 
     def check(self, exercise: Exercise, runner: Runner) -> Result:
         """If the exercise fails, the earlier ones that it imports are checked too."""
@@ -67,8 +68,10 @@ class Judge:
             return result
         outlines: dict[str, Outline] = {}
         try:
-            outlines = runner.load(self.code, exercise.id)
+            outlines = runner.load(self.code.replacing(self._stuck), exercise.id)
         except Accident as accident:
+            if accident.kind == "timeout":  # Those that import it get the same, without the wait.
+                self._stuck[exercise.id] = _timing_out_at(accident.via)
             if unwritten := self.unwritten(accident):
                 result.todo.append(unwritten)
             else:
@@ -107,11 +110,13 @@ class Judge:
         # Explaining comes after all the checks, so that its calls can't affect a verdict.
         for function, first in found.items():
             outline = outlines.get(function, Outline())
-            if culprit := _culprit(outline, [result]):
+            culprit = _culprit(outline, [result])
+            if culprit or self._hung.intersection(outline.calls[1:]):
                 failure = describe(exercise, self.code, first, outline)
-                _pass_the_blame(failure, culprit)
             else:
                 failure = explain(exercise, self.code, runner, first, outline)
+            if culprit:
+                _pass_the_blame(failure, culprit)
             failure.function = function
             result.failures.append(failure)
         return imports
@@ -142,3 +147,7 @@ def _pass_the_blame(failure: Failure, culprit: Failure) -> None:
         f"{failure.function} calls {culprit.function}, which is wrong. Mend that first."
     )
     failure.file, failure.line, failure.source = culprit.file, culprit.line, culprit.source
+
+
+def _timing_out_at(line: int) -> bytes:
+    return b"\n" * min(line - 1, MAX_BYTES // 2) + b"raise KeyboardInterrupt"

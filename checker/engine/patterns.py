@@ -51,7 +51,7 @@ def _arithmetic(got: Array, want: Array) -> Iterator[Finding]:
         return  # Too little to go on: some factor or offset fits any one number.
     if len(np.unique(got)) == 1:
         yield "constant-answer", f"Your answer is {got[0]:g} whatever the arguments are."
-    if (got == got.round()).all() and (abs(got - want) < 1 + 1e-9).all():
+    if (got == got.round()).all() and (abs(got - want) < 1 - 1e-9).all():
         yield (
             "whole-numbers-only",
             "Your numbers have lost their fractions. An array of integers, or //, does that.",

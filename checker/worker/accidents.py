@@ -75,7 +75,7 @@ def describe(error: BaseException, loader: Loader) -> Accident:
             problem = "Your code called sys.exit(), which ends the program. Use `return`."
             return Accident("crash", problem, *place)
         case Endless() | KeyboardInterrupt():
-            return Accident("timeout", timed_out("it was still running"), *place)
+            return Accident("timeout", timed_out("it was still running"), *place, error=name)
         case ValueError() if "read-only" in str(error):
             accident.mistake = "changed-argument"
             accident.problem += ". An MDP's arrays can't be changed: work on a copy."

@@ -39,7 +39,7 @@ def verdict(worker):
         exercise = COURSE.find(name)
         if not isinstance(code, Code):
             source = dedent(code).lstrip().encode() if isinstance(code, str) else code
-            code = Code(Path("exercises").absolute(), {exercise.id: source})
+            code = Code(Path("mes exercices é").absolute(), {exercise.id: source, "__init__": b""})
         return Judge(COURSE, code).check(exercise, worker)
 
     return check

@@ -7,6 +7,7 @@ import pytest
 
 from checker.code import Code
 from checker.course import HOME, built_in
+from checker.engine import Judge
 from checker.stubs import stub
 
 COURSE = built_in()
@@ -79,6 +80,15 @@ def test_those_sources_pass_unchanged(verdict, code_with):
     assert verdict("e04", code_with(e04=SWEEP + SOLVER)).status == "passed"
 
 
+def test_a_wrong_choice_is_not_taken_for_lost_fractions(verdict, code_with):
+    floored = """
+        def greedy_policy(mdp, Q):
+            best = np.where(mdp.legal, np.maximum(Q, -9999), -np.inf).argmax(axis=1)
+            return np.eye(mdp.n_actions)[best]
+    """
+    assert verdict("e07", code_with(e07=floored)).failures[0].mistake in (None, "floor-too-high")
+
+
 def test_state_that_is_kept_between_calls_is_named(verdict, code_with):
     cached = """
         def V_from_Q(Q, policy, seen={}):
@@ -117,6 +127,15 @@ def test_an_error_inside_a_right_import_is_placed_at_the_call(verdict, code_with
     (failure,) = result.failures
     assert (result.status, failure.file) == ("failed", "e05_q_values.py")
     assert "V[1:]" in failure.source and "was calling e04_evaluation.py:" in failure.message
+
+
+def test_an_import_that_never_ends_is_waited_for_only_once(worker, code_with, tmp_path):
+    log = tmp_path / "imports"
+    endless = f"with open({str(log)!r}, 'a') as log: log.write('x')\nwhile True: pass"
+    judge = Judge(COURSE, code_with(e04=endless, e05=CALLER).replacing({"__init__": b""}))
+    (first,), (second,) = (judge.check(COURSE.find(n), worker).failures for n in ("4", "5"))
+    assert (second.kind, second.message, second.source) == ("timeout", first.message, first.source)
+    assert log.read_text() == "x"
 
 
 def test_an_exercise_waits_for_a_stub_or_a_missing_file(verdict, code_with):

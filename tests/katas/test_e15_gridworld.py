@@ -89,3 +89,9 @@ def test_proper_policy_iteration_heads_for_the_nearer_corner(impl):
 @example(mdp=shortcuts(12, gain=0.5))
 def test_proper_policy_iteration_finds_the_cheapest_way_out(impl, mdp):
     expect_solved(impl.proper_policy_iteration(mdp), mdp, least_cost(mdp))
+
+
+def test_proper_policy_iteration_ends_when_all_actions_tie(impl):
+    last = np.arange(12) == 11
+    mdp = MDP(np.tile(last, (12, 4, 1)), np.full((12, 4), -1), 1.0, terminal=last)
+    expect_solved(impl.proper_policy_iteration(mdp), mdp, last - 1)

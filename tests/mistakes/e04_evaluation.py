@@ -137,6 +137,12 @@ def solve_per_action(mdp, policy, tol=1e-10, weighted=False):
     return weighted_mean(table, policy if weighted else oracle.greedy(mdp, policy))
 
 
+@policy_evaluation.mistake
+def solve_per_action(mdp, policy, tol=1e-10):
+    everywhere = policy[:, None].repeat(mdp.n_states, axis=1)
+    return oracle.policy_value(mdp, everywhere).diagonal()
+
+
 @policy_evaluation.sign
 def stops_too_early(trials):
     """Your sweeps are right, but you stop before the values have settled. Go on until the largest

@@ -106,6 +106,7 @@ check_zero_advantage = Catalogue(
         case(1, row=(-2.0, 0.0), weights=(0.25, 0.75)),
         *(case(size) for size in [1e-9, 3e-8, 3e-6, 3e-4, 3e-2]),
         *(case(*means, tol=0.1) for means in [(0.09,), (0.09, 0.09), (0.11, 0), (0.11,), (0.3,)]),
+        *(case(*means, tol=0.1) for means in [(0.09, -0.09), (0.06, 0.06), (0.09, -0.15)]),
         case(1e-10, tol=1e-11),
     ],
 )
@@ -149,6 +150,12 @@ def states_pooled(A, policy, tol=1e-8, pool=None):
 @mistake(pool=[np.mean, np.sum, np.linalg.norm])
 def states_pooled(A, policy, tol=1e-8, pool=None):
     return bool(pool(abs(weighted_mean(A, policy))) <= tol)
+
+
+@mistake
+def total_not_reset(A, policy, tol=1e-8):
+    """Each state's sum starts from the previous state's. Start every state from zero."""
+    return bool((abs(weighted_mean(A, policy).cumsum()) <= tol).all())
 
 
 @mistake

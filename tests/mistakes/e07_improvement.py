@@ -47,7 +47,6 @@ greedy_policy = Catalogue(
     ],
     view=pooled,
     ties=True,
-    sums_to_one=True,
 )
 
 

@@ -64,7 +64,10 @@ def index(policy):
 WORLDS = [mdp for mdp in PANEL if not same(mdp.R, stay_or_cash_in().R)]
 policy_iteration = solver(
     [*WORLDS, *ROADS, CLOSE_CALL, SLOW],
-    but=["argmax-for-max", "mean-for-max", "greedy-on-reward", "policy-ignores-future"],
+    but=[
+        *["argmax-for-max", "mean-for-max", "greedy-on-reward", "policy-ignores-future"],
+        "last-action-only",  # It looks just like a start that is never improved.
+    ],
 )
 VERSIONS = {"start": STARTS, "improve": [for_a_gain, greedy]}
 

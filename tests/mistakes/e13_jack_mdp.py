@@ -102,6 +102,16 @@ def by_column(jack, rows, targets):
 
 
 @mistake
+def locations_crossed(jack):
+    """In P, each lot's day runs on the other lot's rates, though R is right. Check the order of the
+    two tables in their product: lot 1 comes first."""
+    crossed = replace(
+        jack, request_rates=jack.request_rates[::-1], return_rates=jack.return_rates[::-1]
+    )
+    return changed(truth.mdp(jack), P=truth.mdp(crossed).P)
+
+
+@mistake
 def move_used_as_index(jack):
     """You use the move itself as its index, so negative moves count from the far end. Shift it by
     max_move."""

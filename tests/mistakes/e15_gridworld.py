@@ -300,7 +300,7 @@ def with_a_list_of_actions(mdp):
 
 @sign
 def tie_flipping(trials):
-    """Your solver never stops on a grid, where many actions tie. Rounding makes now one and now
+    """Your solver never stops where many actions tie. Rounding makes now one and now
     another look best: switch only for a real gain."""
     return trials[0].got is HANGS and not any(trial.wrong for trial in trials[1:6])
 

@@ -159,6 +159,12 @@ def solve_per_action(mdp, policy, weighted):
     return (weights * oracle.policy_value(mdp, always).T).sum(axis=1)
 
 
+@exact_evaluation.mistake
+def solve_per_action(mdp, policy):
+    everywhere = policy[:, None].repeat(mdp.n_states, axis=1)
+    return oracle.policy_value(mdp, everywhere).diagonal()
+
+
 def nearly_right(trials):
     return all(same(trial.got, trial.want, tol=1e-3) for trial in trials[1:])
 

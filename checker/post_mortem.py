@@ -21,7 +21,8 @@ def post_mortem(last_words: str, breach: str, code: Code, limits: Limits) -> Acc
         state = f"its calls took over {limits.total_seconds:g} seconds in all"
         return Accident("timeout", timed_out(state), *place)
     if breach == "memory":
-        return Accident("crash", f"Your code used over {limits.megabytes} MB of memory.", *place)
+        problem = f"Your code kept taking more memory. The limit is {limits.megabytes} MB."
+        return Accident("crash", problem, *place)
     if last_words.startswith("os._exit"):
         return Accident("crash", "Your code called os._exit(), which ends the program.", *place)
     cause = re.search(r"(?:Fatal Python error|Windows fatal exception): (.*)", last_words)

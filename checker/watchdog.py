@@ -71,7 +71,8 @@ class Watchdog:
             if megabytes > self.limits.megabytes:
                 watch.breach = "memory"
             elif watch.spent > watch.seconds or time.monotonic() - watch.started > LAST_RESORT:
-                watch.breach = "time"
+                # A loop that is well on its way to filling memory is told so.
+                watch.breach = "memory" if megabytes > self.limits.megabytes / 2 else "time"
             elif self.total > self.limits.total_seconds:
                 watch.breach = "total"
             if watch.breach and watch is self.watch:

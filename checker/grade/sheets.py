@@ -7,6 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from checker.course import CourseError
@@ -118,8 +119,9 @@ def _canvas(lines: list[list[str]], delimiter: str, wanted: str | None) -> Sheet
         for line in body
         if line[id_at].strip()
     ]
-    # The row of points possible has no id, and a title in the instructor's language.
-    cells = (cell for line in body if not line[id_at].strip() for cell in enumerate(line))
+    # The row of points possible is above the students, with a title in the instructor's language.
+    above = takewhile(lambda line: not line[id_at].strip(), body)
+    cells = (cell for line in above for cell in enumerate(line))
     possible = {n: cell.strip() for n, cell in cells if DECIMAL.fullmatch(cell.strip())}
     graded = [n for n, t in enumerate(header) if n in possible or ASSIGNMENT.fullmatch(t.strip())]
     column = _column(header, graded, wanted, first=max(logins) + 1)

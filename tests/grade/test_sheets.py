@@ -48,6 +48,18 @@ def test_canvas_is_matched_by_id_and_scaled(fill, ending):
     ]
 
 
+def test_an_id_that_a_spreadsheet_made_a_decimal_still_matches(fill):
+    sheet = CANVAS.replace(",11,", ",11.0,")
+    filled, _ = fill(sheet.format("", "", ""), [("x", "11", 4)], "katas")
+    assert filled == sheet.format("10", "", "")
+
+
+def test_a_row_of_totals_is_not_the_points_possible(fill):
+    sheet = CANVAS + "Total,,,,3.00,9.00,\n"
+    filled, _ = fill(sheet.format("", "", ""), [("x", "11", 4)], "katas")
+    assert filled == sheet.format("10", "", "")
+
+
 def test_folders_are_matched_by_login_or_name_only_if_that_is_certain(fill):
     marks = [("s-one", 4), ("etudiant_deux", 2), ("Student Twin", 1)]
     filled, unmatched = fill(CANVAS.format("", "", ""), marks, "Katas (8)")

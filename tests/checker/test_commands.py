@@ -39,8 +39,10 @@ def workspace(tmp_path, monkeypatch):
 def test_a_new_workspace_has_everything_to_do(workspace):
     done = kata("check", "--json")
     report = json.loads(done.stdout)
-    assert (done.exit_code, report["score"], report["max_score"]) == (1, 0, 21)
-    assert [(e["status"], e["failures"]) for e in report["exercises"]] == [("todo", [])] * 21
+    assert (done.exit_code, report["score"], report["max_score"]) == (1, 0, COURSE.points)
+    assert [(e["status"], e["failures"]) for e in report["exercises"]] == [("todo", [])] * len(
+        COURSE.exercises
+    )
     assert "write discounted_return in exercises" in kata("check", "1").stdout
 
 
@@ -124,6 +126,6 @@ def test_a_built_wheel_works_outside_the_checkout(tmp_path):
         return subprocess.run(command, cwd=cwd, capture_output=True, check=False).stdout
 
     installed("init", "work", cwd=tmp_path)
-    for options, score in [((), 0), (("--solutions",), 21)]:
+    for options, score in [((), 0), (("--solutions",), COURSE.points)]:
         report = json.loads(installed("check", "--json", *options, cwd=tmp_path / "work"))
-        assert (report["score"], report["max_score"]) == (score, 21)
+        assert (report["score"], report["max_score"]) == (score, COURSE.points)

@@ -12,7 +12,7 @@ from checker.engine.errors import meaning
 from checker.expect import Mismatch
 from checker.report import Failure, Kind
 from checker.runner import Runner
-from checker.worker.accidents import Accident, printable
+from checker.worker.accidents import Accident, printable, quoted
 from checker.worker.subject import Outline
 
 # These need no more calls to be named. A catalogue may know the cause of a wrong shape or a NaN.
@@ -66,10 +66,7 @@ def failed_import(exercise: Exercise, code: Code, accident: Accident, printed: s
 
 
 def _placed(failure: Failure, code: Code, module: str, line: int, quote: bool = True) -> Failure:
-    lines = code.modules.get(module, b"").splitlines()
     failure.file = printable(f"{module}.py", 80)
-    if 0 < line <= len(lines):
-        failure.line = line
-        if quote:
-            failure.source = printable(lines[line - 1].decode("utf-8-sig", "replace").strip(), 200)
+    if (source := quoted(code, module, line)) is not None:
+        failure.line, failure.source = line, source if quote else ""
     return failure

@@ -93,8 +93,7 @@ class Judge:
         """Fill in the result. Gives the modules that were imported along the way."""
         found: dict[str, Counterexample] = {}
         for function, checks in checks_of(exercise).items():
-            calls = outlines.get(function, Outline()).calls
-            patience = SECOND_HANG if self._hung.intersection(calls[1:]) else 0.0
+            patience = SECOND_HANG if self._may_hang(outlines.get(function, Outline())) else 0.0
             first = next(filter(None, (check.run(runner, patience) for check in checks)), None)
             if first is None:
                 result.passed.append(function)
@@ -111,7 +110,7 @@ class Judge:
         for function, first in found.items():
             outline = outlines.get(function, Outline())
             culprit = _culprit(outline, [result])
-            if culprit or self._hung.intersection(outline.calls[1:]):
+            if culprit or self._may_hang(outline):
                 failure = describe(exercise, self.code, first, outline)
             else:
                 failure = explain(exercise, self.code, runner, first, outline)
@@ -120,6 +119,10 @@ class Judge:
             failure.function = function
             result.failures.append(failure)
         return imports
+
+    def _may_hang(self, outline: Outline) -> bool:
+        """Whether a function calls one that has timed out already."""
+        return not self._hung.isdisjoint(outline.calls[1:])
 
     def _look_upstream(
         self, exercise: Exercise, runner: Runner, outlines: dict[str, Outline], result: Result

@@ -14,7 +14,7 @@ from checker.lab.pool import Desk, Pool
 from checker.lab.sources import DRIVER, REFERENCE, Choice
 from checker.models import MDP, Array
 from checker.runner import Cancelled
-from checker.worker.accidents import Accident, printable
+from checker.worker.accidents import Accident, printable, quoted
 
 T = TypeVar("T")
 
@@ -127,10 +127,9 @@ class Calls:
 
     def _place(self, accident: Accident) -> str:
         """The line at which an accident happened, if it is one of the learner's."""
-        lines = self.choice.code.modules.get(accident.module, b"").splitlines()
-        if accident.module.startswith((DRIVER, REFERENCE)) or not 0 < accident.line <= len(lines):
+        source = quoted(self.choice.code, accident.module, accident.line)
+        if source is None or accident.module.startswith((DRIVER, REFERENCE)):
             return ""
-        source = printable(lines[accident.line - 1].decode("utf-8-sig", "replace").strip(), 200)
         return f"{accident.module}.py, line {accident.line}: {source}"
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from checker.code import Code
 from checker.course import Course, CourseError, Exercise
 from checker.report import Result
-from checker.runner import Cancelled, Worker, WorkerError
+from checker.runner import Cancelled, Worker
 
 # For each position of the page's switch, the verdicts with which a learner's function is used.
 MODES = {"passing": ["passes"], "mine": ["passes", "fails"], "quick": ["passes"], "reference": []}
@@ -105,7 +105,7 @@ class Sources:
                         result = judge.check(exercise, worker)
                         known = self._results[exercise.id] = _digest(code, result), result
                     versions |= {f: _version(exercise, f, *known) for f in exercise.functions}
-                except (CourseError, WorkerError) as error:
+                except CourseError as error:
                     unchecked = Version(exercise.id, "unchecked", "", f"not checked. {error}")
                     versions |= dict.fromkeys(exercise.functions, unchecked)
             with self._lock:

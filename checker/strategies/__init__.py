@@ -66,7 +66,7 @@ def mdps_with(gammas: Sequence[float]) -> st.SearchStrategy[MDP]:
 mdps = st.shared(mdps_with(GAMMAS), key="mdp")
 discounted_mdps = mdps_with([gamma for gamma in GAMMAS if gamma < 1])
 gammas = st.sampled_from(GAMMAS)
-rewards = numbers = st.sampled_from(NUMBERS.tolist())
+rewards = st.sampled_from(NUMBERS.tolist())
 _per_pair = st.tuples(mdps, _codes(MAX_STATES * MAX_ACTIONS))
 
 

@@ -5,6 +5,7 @@ import difflib
 import traceback
 from dataclasses import dataclass
 
+from checker.code import Code
 from checker.worker.loader import PACKAGE, Forbidden, Loader
 
 
@@ -96,6 +97,14 @@ def timed_out(state: str) -> str:
 def printable(text: str, limit: int) -> str:
     """The start of a learner's text, without the characters that a terminal would obey."""
     return "".join(c if c.isprintable() or c in "\n\t" else "?" for c in text[:limit] if c != "\r")
+
+
+def quoted(code: Code, module: str, line: int) -> str | None:
+    """A line of a module, fit to print, or None if there is no such line."""
+    lines = code.modules.get(module, b"").splitlines()
+    if not 0 < line <= len(lines):
+        return None
+    return printable(lines[line - 1].decode("utf-8-sig", "replace").strip(), 200)
 
 
 def _stub_at(source: bytes, line: int) -> str:

@@ -1,5 +1,9 @@
 """What the tests of the checker share."""
 
+import contextlib
+import os
+import subprocess
+import sys
 import time
 from pathlib import Path
 from textwrap import dedent
@@ -9,7 +13,7 @@ import pytest
 from click.testing import CliRunner
 
 from checker.cli import main
-from checker.course import built_in
+from checker.course import HOME, built_in
 from checker.course.stubs import stub
 from checker.engine.judge import Judge
 from checker.runtime.child.code import Code
@@ -117,13 +121,46 @@ def e05(workspace):
     return workspace.exercises / "e05_q_values.py"
 
 
-@pytest.fixture
-def kata(workspace):
-    """Runs a command in the workspace, and gives what it printed."""
+@pytest.fixture(scope="session")
+def start_kata():
+    """Starts a command in a process of its own, with Popen's options, and kills it at the end.
 
-    def run(*args, status=0, typed=None):
-        result = CliRunner().invoke(main, args, input=typed, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result.output
+    `python` has the arguments with which Python finds the command, such as ["kata.py"].
+    """
+
+    @contextlib.contextmanager
+    def start(*words, python=("-m", "checker"), **options):
+        with subprocess.Popen([sys.executable, *python, *map(str, words)], **options) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def kata(start_kata):
+    """Runs a command to its end, checks its exit status, and gives what it printed.
+
+    It runs in this process, unless `python` is given. `env` has the variables that differ.
+    """
+
+    def run(*words, cwd=".", status=0, typed=None, env=None, python=None, with_stderr=True):
+        assert Path(cwd).resolve() != HOME, "Give a cwd, or use the workspace fixture."
+        if python:
+            env = os.environ | {"PYTHONUTF8": "1"} | (env or {})
+            pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+            with start_kata(*words, python=python, cwd=cwd, env=env, **pipes) as process:
+                output, errors = map(bytes.decode, process.communicate((typed or "").encode()))
+            ended_with, everything = process.returncode, output + errors
+        else:
+            with contextlib.chdir(cwd):
+                done = CliRunner().invoke(
+                    main, [*map(str, words)], typed, env, catch_exceptions=False
+                )
+            ended_with, output, everything = done.exit_code, done.stdout, done.output
+        assert ended_with == status, everything
+        return everything if with_stderr else output
 
     return run

@@ -12,11 +12,11 @@ from checker.terminal import listing, render
 REFERENCE = built_in().find("1").solution.read_bytes()
 
 
-def test_without_a_terminal_kata_prints_progress(kata):
+def test_without_a_terminal_kata_prints_progress(kata, workspace):
     assert "Next: write discounted_return in exercises" in kata()
 
 
-def test_each_hint_adds_one_level(kata):
+def test_each_hint_adds_one_level(kata, workspace):
     assert [kata("hint", "5").count("Hint ") for _ in range(4)] == [1, 2, 3, 3]
     assert kata("hint", "1", "--all").count("Hint ") == 3
     assert kata("hint").startswith("e01_returns")

@@ -2,8 +2,6 @@
 
 import json
 import shutil
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -87,10 +85,9 @@ def test_list_and_hint_need_no_numpy_after_a_check(kata, e01, answers):
     e01.write_text(answers.right, encoding="utf-8")
     kata("check", status=1)
     for command, expected in [("list", "1 of 2 passed"), ("hint", "e05_q_values")]:
-        line = [sys.executable, "-X", "importtime", "-m", "checker", command]
-        done = subprocess.run(line, capture_output=True, check=True)
-        assert expected.encode() in done.stdout
-        assert b"numpy" not in done.stderr
+        said = kata(command, python=["-X", "importtime", "-m", "checker"])
+        assert expected in said
+        assert "numpy" not in said
 
 
 def test_check_never_trusts_the_store(kata, folder):

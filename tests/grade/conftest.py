@@ -1,9 +1,7 @@
-"""Makes submissions and classes, and runs `kata` on them."""
+"""Makes submissions, classes and an instructor's folder."""
 
 import csv
 import io
-import subprocess
-import sys
 import zipfile
 
 import pytest
@@ -98,17 +96,6 @@ def own(tmp_path, write):
         "tests/katas/test_e30_double.py": CHECKS,
     }
     return write(tmp_path / "instructor", files)
-
-
-@pytest.fixture(scope="session")
-def kata():
-    def kata(*words, cwd, status=0, env=None):
-        command = [sys.executable, "-X", "utf8", "-m", "checker", *map(str, words)]
-        done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
-        assert done.returncode == status, done.stdout + done.stderr
-        return done.stdout + done.stderr
-
-    return kata
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,6 @@
 """`kata grade` from end to end. These submissions are our own, so they need no sandbox."""
 
-import os
 import signal
-import subprocess
-import sys
-import time
 
 import psutil
 import pytest
@@ -70,7 +66,7 @@ def test_new_points_are_graded_afresh_and_the_old_gradebook_is_kept(
 
 
 def test_without_a_sandbox_nothing_runs(graded, kata):
-    said = kata(*GRADE[:3], "none", cwd=graded, status=2, env=os.environ | {"PATH": ""})
+    said = kata(*GRADE[:3], "none", cwd=graded, status=2, env={"PATH": ""})
     assert "--no-sandbox" in said
     assert not (graded / "none").exists()
 
@@ -83,7 +79,9 @@ def test_a_students_assignment_file_is_never_used(tmp_path, write, kata):
 
 @pytest.mark.dev
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
-def test_an_interrupted_run_resumes(tmp_path, write, zipped, kata, grades, work, how):
+def test_an_interrupted_run_resumes(
+    tmp_path, write, zipped, kata, start_kata, wait_for, grades, work, how
+):
     log, gate = tmp_path / "log", tmp_path / "gate"
     wait = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.01)\n"
     students = {
@@ -91,12 +89,11 @@ def test_an_interrupted_run_resumes(tmp_path, write, zipped, kata, grades, work,
         f"b/{E01}": work.e01 + wait,
     }
     write(tmp_path, {"class.zip": zipped(students), "kata.toml": "[points]\ne01 = 1"})
-    command = [sys.executable, "-m", "checker", *GRADE, "--jobs", "1"]
-    with subprocess.Popen(command, cwd=tmp_path) as run:
-        while not (tmp_path / "out/feedback/a.txt").exists() and run.poll() is None:
-            time.sleep(0.01)
+    with start_kata(*GRADE, "--jobs", 1, cwd=tmp_path) as run:
+        wait_for((tmp_path / "out/feedback/a.txt").exists)
         children = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(getattr(signal, how))
+        run.wait(60)
     assert not (tmp_path / "out/grades.csv").exists()
     survivors = psutil.wait_procs(children, timeout=5)[1]
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in survivors)

@@ -7,7 +7,6 @@ import shutil
 import socket
 import subprocess
 import tempfile
-import time
 import zipfile
 from pathlib import Path
 
@@ -68,15 +67,17 @@ def platform(own, kata, write):
         yield root
 
 
-def run_autograder(root, path):
+def run_autograder(root, path, wait_for):
     """The results, and the most megabytes that all the processes held at once."""
-    env, peak = {"PATH": path, "KATA_TEST_SECRET": "1"}, 0
+    env, totals = {"PATH": path, "KATA_TEST_SECRET": "1"}, [0]
     with psutil.Popen([shutil.which("bash"), root / "run_autograder"], cwd=root, env=env) as run:
-        while run.poll() is None:
-            family = [run, *run.children(recursive=True)]
-            peak = max(peak, sum(map(megabytes, family)))
-            time.sleep(0.02)
-    return json.loads((root / "results/results.json").read_bytes()), peak
+
+        def has_ended():
+            totals.append(sum(map(megabytes, [run, *run.children(recursive=True)])))
+            return run.poll() is not None
+
+        wait_for(has_ended)
+    return json.loads((root / "results/results.json").read_bytes()), max(totals)
 
 
 def megabytes(process):
@@ -87,7 +88,9 @@ def megabytes(process):
 
 
 @pytest.mark.dev
-def test_the_autograder_grades_within_the_default_memory(platform, write, work, tmp_path, server):
+def test_the_autograder_grades_within_the_default_memory(
+    platform, write, work, tmp_path, server, wait_for
+):
     [checker] = platform.glob("venv/lib/*/site-packages/checker")
     private = [checker / "_course/solutions/e04_evaluation.py", checker / "oracle/__init__.py"]
     private += [platform / "source/solutions/e30_double.py", *platform.glob("source/*.whl")]
@@ -114,7 +117,7 @@ def test_the_autograder_grades_within_the_default_memory(platform, write, work, 
         paths.append(str(tmp_path))
     for path in paths:
         (platform / "results/results.json").unlink(missing_ok=True)
-        results, peak = run_autograder(platform, path)
+        results, peak = run_autograder(platform, path, wait_for)
         assert peak < DEFAULT_MB
         assert results["score"] == 3.5
         marks = [(test["score"], test["max_score"], test["status"]) for test in results["tests"]]

@@ -2,6 +2,7 @@
 
 import ast
 import errno
+import functools
 import io
 import json
 import os
@@ -12,26 +13,16 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from checker.cli import main
 from checker.course import built_in, handout
 from checker.course.stubs import stub
 from checker.workspace import starter
 from checker.workspace.root import Workspace
 
 
-@pytest.fixture
-def run(own, monkeypatch):
-    """Runs a command in this process, in the instructor's folder or one beside it."""
-
-    def run(*words, cwd="instructor", status=0):
-        monkeypatch.chdir(own.parent / cwd)
-        result = CliRunner().invoke(main, words, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result.output
-
-    return run
+@pytest.fixture(autouse=True)
+def in_the_instructors_folder(own, monkeypatch):
+    monkeypatch.chdir(own)
 
 
 def unpacked(files):
@@ -61,13 +52,13 @@ def test_no_file_of_a_hand_out_has_a_solution_that_it_sets():
             assert [shipped[body] for body in answers if body in shipped] == [], path
 
 
-def test_a_hand_out_has_stubs_and_prerequisites_and_nothing_private(own, run, write, work):
+def test_a_hand_out_has_stubs_and_prerequisites_and_nothing_private(own, kata, write, work):
     private = ["tests/hidden/test_e30_double.py", "tests/katas/key.py", "overrides.csv"]
     private += ["tests/mistakes/e30_double.py", "tests/variants/e30_double/a.py", "kata.seed"]
     write(own, dict.fromkeys(private, "INSTRUCTORS_OWN = 1") | {"tests/katas/used.py": ""})
     with (own / "tests/katas/test_e30_double.py").open("a", encoding="utf-8") as checks:
         checks.write("from . import used\n")
-    said = run("init", "../student")
+    said = kata("init", "../student")
     student = own.parent / "student"
     paths = [path for path in student.rglob("*") if path.is_file()]
     assert all(path.name in said for path in paths)
@@ -86,63 +77,63 @@ def test_a_hand_out_has_stubs_and_prerequisites_and_nothing_private(own, run, wr
 
 
 @pytest.mark.parametrize("text", ["[points]\ne19 = 1", "format = 1"])
-def test_even_a_checker_that_has_the_answers_gives_none_in_a_hand_out(own, run, write, text):
+def test_even_a_checker_that_has_the_answers_gives_none_in_a_hand_out(own, kata, write, text):
     write(own, {"kata.toml": text})
-    run("init", "../student")
+    kata("init", "../student")
     for command in (["swap"], ["swap", "19"], ["solution", "19", "--yes"]):
-        run(*command, cwd="student", status=2)
+        kata(*command, cwd="../student", status=2)
     exercise = Workspace.find(own.parent / "student").course.find("19")
     assert (exercise.fast_solution, exercise.variants, exercise.may_locate) == (None, [], False)
 
 
-def test_the_instructor_may_allow_the_located_edit(own, run, write):
+def test_the_instructor_may_allow_the_located_edit(own, kata, write):
     write(own, {"kata.toml": "locate = true\n[points]\ne01 = 1"})
-    run("init", "../student")
+    kata("init", "../student")
     assert Workspace.find(own.parent / "student").course.find("1").may_locate
 
 
-def test_a_learners_own_workspace_withholds_nothing(own, run):
-    run("init", "mine", cwd=".")
+def test_a_learners_own_workspace_withholds_nothing(own, kata):
+    kata("init", "mine", cwd="..")
     assert Workspace.find(own.parent / "mine").course == built_in()
 
 
-def test_init_warns_of_an_earlier_homeworks_answers(own, run, write):
+def test_init_warns_of_an_earlier_homeworks_answers(own, kata, write):
     write(own.parent, {"week 1/kata.toml": "[points]\ne01 = 1", "other/kata.toml": "not TOML"})
-    assert re.search(r"answers to e01_returns, which .*week 1", run("init", "../student"))
+    assert re.search(r"answers to e01_returns, which .*week 1", kata("init", "../student"))
 
 
-def test_init_overwrites_nothing_and_names_the_files_that_differ(own, run, write, work):
-    run("init", "../student")
+def test_init_overwrites_nothing_and_names_the_files_that_differ(own, kata, write, work):
+    kata("init", "../student")
     edited = write(own.parent / "student", {"exercises/e04_evaluation.py": "mine"})
     write(own, {"answers/e30_double.py": work.e30.replace("The lesson", "A new lesson")})
-    differing = run("init", "../student").partition("differ")[2].partition("It sets")[0]
+    differing = kata("init", "../student").partition("differ")[2].partition("It sets")[0]
     assert re.findall(r"\w+\.\w+", differing) == ["e04_evaluation.py", *["e30_double.py"] * 2]
     assert (edited / "exercises/e04_evaluation.py").read_bytes() == b"mine"
 
 
-def test_a_folder_that_has_been_used_is_not_offered_as_a_hand_out(own, run, write, work):
-    assert "zip that folder" in run("init", "../student")
+def test_a_folder_that_has_been_used_is_not_offered_as_a_hand_out(own, kata, write, work):
+    assert "zip that folder" in kata("init", "../student")
     write(own.parent / "student", {".kata/backups/1/e04_evaluation.py": work.e04})
-    assert "start from an empty one" in run("init", "../student")
+    assert "start from an empty one" in kata("init", "../student")
 
 
-def test_a_full_disk_leaves_no_empty_file_and_a_rerun_finishes(own, run, write, monkeypatch, work):
+def test_a_full_disk_leaves_no_empty_file_and_a_rerun_finishes(own, kata, write, monkeypatch, work):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     student = own.parent / "student"
     with monkeypatch.context() as disk:
         disk.setattr(os, "fsync", full)
-        assert "No space left" in run("init", "../student", status=2)
+        assert "No space left" in kata("init", "../student", status=2)
     assert not any(map(Path.is_file, student.rglob("*")))
     write(student, {"exercises/e04_evaluation.py": ""})  # As the first release left it.
-    run("init", "../student")
+    kata("init", "../student")
     assert (student / "exercises/e04_evaluation.py").read_bytes() == work.e04_stub.encode()
 
 
 @pytest.mark.dev
-def test_a_student_needs_only_the_hand_out_and_python(own, run, work, write):
-    run("init", "../student é")
+def test_a_student_needs_only_the_hand_out_and_python(own, kata, work, write):
+    kata("init", "../student é")
     student = own.parent / "student é"
     write(
         student, {"exercises/e30_double.py": work.e30, "exercises/e04_evaluation.py": work.e04_leak}
@@ -150,21 +141,17 @@ def test_a_student_needs_only_the_hand_out_and_python(own, run, work, write):
     workflow = (student / ".github/workflows/katas.yml").read_text(encoding="utf-8")
     assert re.findall(r"run: (.*)", workflow) == ["python kata.py check"]
     # The dependencies are those of the environment that runs this test.
-    env = os.environ | {"PIP_NO_DEPS": "1", "PIP_COMPILE": "0", "PYTHONUTF8": "1"}
+    env = {"PIP_NO_DEPS": "1", "PIP_COMPILE": "0"}
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", student / ".venv"], check=True)
     [site] = student.glob(".venv/lib/*/site-packages")
     write(site, {"libraries.pth": str(Path(pytest.__file__).parent.parent)})
 
-    def kata(*words, status=0):
-        command = [sys.executable, "kata.py", *words]
-        done = subprocess.run(command, cwd=student, env=env, capture_output=True, encoding="utf-8")
-        assert done.returncode == status, done.stdout + done.stderr
-        return done.stdout
+    launcher = functools.partial(kata, python=["kata.py"], cwd=student, env=env, with_stderr=False)
 
-    report = json.loads(kata("check", "--json", status=1))
+    report = json.loads(launcher("check", "--json", status=1))
     assert (site / "checker").is_dir()
     assert report["exercises"][0]["failures"][0]["mistake"] == "terminal-leak"
-    assert "Hint 1" in kata("hint", "4")
-    kata("reset", "4")
+    assert "Hint 1" in launcher("hint", "4")
+    launcher("reset", "4")
     assert (student / "exercises/e04_evaluation.py").read_bytes() == work.e04_stub.encode()
-    assert "failed" not in kata("test", "tests/katas/test_e30_double.py")
+    assert "failed" not in launcher("test", "tests/katas/test_e30_double.py")

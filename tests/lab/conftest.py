@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import shutil
 import subprocess
-import sys
 
 import pytest
 
@@ -89,17 +88,15 @@ def student(workspace, wait_for):
 
 
 @pytest.fixture(scope="session")
-def command():
+def command(start_kata):
     """Starts `kata lab`, and gives its process and the address that it printed."""
 
     @contextlib.contextmanager
     def start(*options):
-        line = [sys.executable, "-m", "checker", "lab", "--no-browser", *map(str, options)]
-        with subprocess.Popen(line, stdout=subprocess.PIPE, cwd=HOME) as process:
-            try:
-                yield process, process.stdout.readline().split()[-1].decode("ascii")
-            finally:
-                process.kill()
+        with start_kata(
+            "lab", "--no-browser", *options, stdout=subprocess.PIPE, cwd=HOME
+        ) as process:
+            yield process, process.stdout.readline().split()[-1].decode("ascii")
 
     return start
 

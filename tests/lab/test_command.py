@@ -8,9 +8,7 @@ from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from click.testing import CliRunner
 
-from checker.cli import main
 from checker.lab.server import listen
 
 
@@ -22,12 +20,11 @@ def test_it_listens_on_loopback_and_passes_over_a_busy_port():
             assert free.getsockname()[1] != port
 
 
-def test_a_busy_port_that_was_asked_for_is_a_wrong_call():
+def test_a_busy_port_that_was_asked_for_is_a_wrong_call(kata, workspace):
     with listen([0]) as busy:
         port = str(busy.getsockname()[1])
-        outcome = CliRunner().invoke(main, ["lab", "--solutions", "--no-browser", "--port", port])
-    assert outcome.exit_code == 2
-    assert f"Port {port} can't be used" in outcome.output
+        said = kata("lab", "--solutions", "--no-browser", "--port", port, status=2)
+    assert f"Port {port} can't be used" in said
 
 
 @pytest.mark.dev

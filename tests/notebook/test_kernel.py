@@ -144,7 +144,7 @@ def test_a_subject_is_drawn_with_the_kernels_code(run, workspace):
     assert "iVBOR" in shown
 
 
-def test_one_cell_installs_the_checker_on_a_host(kata, tmp_path, answers):
+def test_one_cell_installs_the_checker_on_a_host(workspace, kata, tmp_path, answers):
     """The host has this environment's libraries, but no checker and no workspace."""
     kata("init", str(tmp_path / "made"), "--notebooks")
     host = shutil.copytree(tmp_path / "made" / "notebooks", tmp_path / "content")

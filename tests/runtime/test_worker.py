@@ -110,13 +110,12 @@ def test_a_worker_that_cannot_start_is_not_the_learners_fault():
 
 @posix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_no_worker_outlives_the_command(tmp_path, name, wait_for):
+def test_no_worker_outlives_the_command(tmp_path, name, start_kata, wait_for):
     started = tmp_path / "started"
     source = f"open({str(started)!r}, 'w').close()\nwhile True: pass\n"
     (tmp_path / "e01_returns.py").write_text(source, encoding="utf-8")
-    command = [sys.executable, "-m", "checker", "check", "1", "2", "--impl", tmp_path]
-    with subprocess.Popen(
-        command,
+    with start_kata(
+        *("check", 1, 2, "--impl", tmp_path),
         cwd=HOME,
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -4,7 +4,6 @@ import io
 import os
 import select
 import signal
-import subprocess
 import sys
 
 import pytest
@@ -96,7 +95,7 @@ def test_keys_have_names():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
 @pytest.mark.parametrize("ending", ["q", "SIGINT", "SIGTERM"])
-def test_the_terminal_is_restored(workspace, ending):
+def test_the_terminal_is_restored(start_kata, workspace, ending):
     import termios
 
     ours, theirs = os.openpty()
@@ -109,19 +108,15 @@ def test_the_terminal_is_restored(workspace, ending):
             output += os.read(ours, 65536)
 
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": "1"}
-    line = [sys.executable, "-m", "checker"]
-    with subprocess.Popen(line, stdin=theirs, stdout=theirs, env=environment) as kata:
-        try:
-            read_until(b"q\x1b[0m quit")
-            assert termios.tcgetattr(theirs) != before
-            if ending == "q":
-                os.write(ours, b"q")
-            else:
-                kata.send_signal(signal.Signals[ending])
-            read_until(b"\x1b[?1049l")  # It leaves the alternate screen.
-            assert kata.wait(60) == 0
-        finally:
-            kata.kill()
+    with start_kata(stdin=theirs, stdout=theirs, env=environment) as kata:
+        read_until(b"q\x1b[0m quit")
+        assert termios.tcgetattr(theirs) != before
+        if ending == "q":
+            os.write(ours, b"q")
+        else:
+            kata.send_signal(signal.Signals[ending])
+        read_until(b"\x1b[?1049l")  # It leaves the alternate screen.
+        assert kata.wait(60) == 0
     assert termios.tcgetattr(theirs) == before
     assert b"36m" not in output  # No cyan.
     os.close(ours)

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import threading
 
 import psutil
@@ -124,9 +123,10 @@ def test_a_half_done_save_is_waited_for(next_save, e01, monkeypatch):
     assert next_save()["e01_returns"] == b"whole"
 
 
-def test_json_gives_the_object_of_check_at_the_start_and_after_each_save(kata, e01, answers):
-    line = [sys.executable, "-m", "checker", "watch", "--json"]
-    with subprocess.Popen(line, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as watch:
+def test_json_gives_the_object_of_check_at_the_start_and_after_each_save(
+    kata, start_kata, e01, answers
+):
+    with start_kata("watch", "--json", stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as watch:
         (timer := threading.Timer(TIME_LIMIT, watch.kill)).start()
         try:
             objects = [json.loads(watch.stdout.readline())]
@@ -135,6 +135,5 @@ def test_json_gives_the_object_of_check_at_the_start_and_after_each_save(kata, e
                 objects.append(json.loads(watch.stdout.readline()))
         finally:
             timer.cancel()
-            watch.terminate()
     assert [o["exercises"][0]["status"] for o in objects] == ["todo", "passed", "passed", "failed"]
     assert objects[-1] == json.loads(kata("check", "--json", status=1))

@@ -154,7 +154,7 @@ def test_a_conflict_elsewhere_merges_nothing(git, clone):
 
 @pytest.mark.dev
 @pytest.mark.parametrize("committed", [False, True])
-def test_a_clone_of_the_first_release_with_half_the_course_done(git, tmp_path, committed):
+def test_a_clone_of_the_first_release_with_half_the_course_done(kata, git, tmp_path, committed):
     origin, clone = tmp_path / "origin", tmp_path / "clone"
     git(tmp_path, "init", "--bare", "--initial-branch=main", "origin")
     git(origin, "fetch", str(HOME), "HEAD:refs/heads/latest")
@@ -172,9 +172,10 @@ def test_a_clone_of_the_first_release_with_half_the_course_done(git, tmp_path, c
         ran = subprocess.run([sys.executable, *args], cwd=clone, input=typed, capture_output=True)
         assert ran.returncode == 0, ran.stdout + ran.stderr
 
+    its_own = ["-m", "checker"]  # Python looks in the current folder first.
     git(clone, "fetch")
     python("-", typed=pull.git(clone, "show", "origin/HEAD:checker/workspace/pull.py"))
-    python("-m", "checker", "update")
+    kata("update", python=its_own, cwd=clone)
 
     assert git(clone, "diff", "--name-only", "origin/main", "--", ":!exercises") == ""
     for exercise in built_in().exercises:
@@ -186,8 +187,8 @@ def test_a_clone_of_the_first_release_with_half_the_course_done(git, tmp_path, c
         else:
             assert now == stub(exercise)
     python("exercises/e08_policy_iteration.py")
-    python("-m", "checker", "check", "8")
-    python("-m", "checker", "undo")
+    kata("check", 8, python=its_own, cwd=clone)
+    kata("undo", python=its_own, cwd=clone)
     assert {name: (clone / name).read_text(encoding="utf-8") for name in done} == done
 
 

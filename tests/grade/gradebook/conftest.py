@@ -6,9 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from checker.cli import main
 from checker.grade.classroom import Classroom
 from checker.grade.marking import Feedback, Mark
 from checker.grade.submission import read_submission
@@ -38,7 +36,8 @@ class Term:
 
     out, source = Path("out"), Path("class.zip")
 
-    def __init__(self, write, zipped):
+    def __init__(self, kata, write, zipped):
+        self.kata = kata
         self.write, self.zipped = lambda files: write(Path(), files), zipped
         self.write({"kata.toml": "[points]\ne01 = 4\n"})
 
@@ -52,10 +51,7 @@ class Term:
         self.write({"class.zip": self.zipped(files)})
 
     def grade(self, *more, status=0):
-        words = ["grade", str(self.source), "--out", "out", "--no-sandbox", *more]
-        result = CliRunner().invoke(main, words, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result.output
+        return self.kata("grade", self.source, "--out", "out", "--no-sandbox", *more, status=status)
 
     def fill(self, *more, export=None, status=0):
         """Grade with a gradebook: a new export, or else the last one again."""
@@ -111,8 +107,8 @@ class Term:
 
 
 @pytest.fixture
-def term(tmp_path, monkeypatch, write, zipped):
+def term(tmp_path, monkeypatch, kata, write, zipped):
     (tmp_path / "homework 1").mkdir()
     monkeypatch.chdir(tmp_path / "homework 1")
     monkeypatch.setattr(Classroom, "_graded", marks_as_claimed)
-    return Term(write, zipped)
+    return Term(kata, write, zipped)

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from checker.cli.setup import assignment_option, course_to_grade
-from checker.course import Course, CourseError, built_in
-from checker.workspace.root import MARKER, Workspace
+from checker.course import Course, CourseError, assignment, built_in
+from checker.workspace.root import Workspace
 
 
 @click.command()
@@ -96,9 +96,9 @@ def _refuse_a_students_assignment(source: Path) -> None:
     """Such a file could set the points, and name checks that would run outside the sandbox."""
     root, source = Workspace.find().root.resolve(), source.resolve()
     is_submission = root != source or (root / "exercises").is_dir()
-    if (root / MARKER).is_file() and root.is_relative_to(source) and is_submission:
+    if (root / assignment.NAME).is_file() and root.is_relative_to(source) and is_submission:
         raise CourseError(
-            f"{root / MARKER} is part of a submission, so it can't be trusted. "
+            f"{root / assignment.NAME} is part of a submission, so it can't be trusted. "
             "Grade from another folder, or give your own with --assignment."
         )
 
@@ -106,16 +106,20 @@ def _refuse_a_students_assignment(source: Path) -> None:
 def _refuse_a_guessed_assignment(course: Course, source: Path) -> None:
     """Marks for the wrong exercises look like any others once they are in a gradebook."""
     here, source = Path.cwd().resolve(), source.resolve()
-    others = [folder / MARKER for folder in source.parents if not here.is_relative_to(folder)]
+    others = [
+        folder / assignment.NAME for folder in source.parents if not here.is_relative_to(folder)
+    ]
     if course == built_in():  # The file that was found sets nothing, and may be any workspace's.
-        others += sorted(p for p in here.glob(f"*/{MARKER}") if not p.is_relative_to(source))
+        others += sorted(
+            p for p in here.glob(f"*/{assignment.NAME}") if not p.is_relative_to(source)
+        )
     theirs = next(filter(Path.is_file, others), None)
     if course.file and not theirs:
         return
     if course.file:
         problem = f"Both {course.file} and {theirs} could be the assignment."
     else:
-        problem = f"There is no {MARKER} here or above, so no assignment was chosen."
+        problem = f"There is no {assignment.NAME} here or above, so no assignment was chosen."
     raise CourseError(
         f"{problem} To fill a gradebook, go to the assignment's folder, "
         f"or add --assignment {theirs or 'FILE'}."

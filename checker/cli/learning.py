@@ -1,38 +1,16 @@
 """The learner's commands: `kata hint`, `solution`, `answers`, `try`, `swap`, `reset` and `undo`."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 import click
 
 from checker.course import Course, CourseError, Exercise
-from checker.course.notebooks import without_places
-from checker.course.stubs import stub
-from checker.runtime.child.code import Code
-from checker.workspace.backups import Backups
-from checker.workspace.folder import Folder, is_reference
-from checker.workspace.notebooks.places import placed
-from checker.workspace.root import MARKER, Workspace
+from checker.course.source import is_reference
+from checker.workspace.folder import Folder
+from checker.workspace.root import Workspace
 
 exercise_argument = click.argument("name", required=False, metavar="[EXERCISE]")
 exercises_argument = click.argument("names", nargs=-1, metavar="[EXERCISE]...")
-
-
-def first_unfinished(folder: Folder, code: Code) -> Exercise | None:
-    """Stored results settle this if they can. If not, what they leave open is checked."""
-    known = folder.progress.fresh(code)
-    passed = {id for id, result in known.items() if result.status == "passed"}
-    left = [exercise for exercise in folder.course.select(()) if exercise.id not in passed]
-    while left:
-        # One exercise usually settles it. The rest of its chapter costs little more to check.
-        batch = (
-            left[:1] if left[0].id in known else [e for e in left if e.chapter == left[0].chapter]
-        )
-        for exercise, result in zip(batch, folder.progress.check(code, batch)):
-            if result.status != "passed":
-                return exercise
-            left.remove(exercise)
-    return None
 
 
 @click.command()
@@ -49,7 +27,7 @@ def hint(name: str | None, all_: bool, edit: bool) -> None:
     from checker.terminal import render
 
     folder = Folder.of(Workspace.find())
-    exercise = folder.course.find(name) if name else first_unfinished(folder, folder.read())
+    exercise = folder.course.find(name) if name else folder.first_unfinished(folder.read())
     if exercise is None:
         click.echo("Every exercise passes. To read the hints of one, name it: `kata hint 4`.")
         return
@@ -71,6 +49,7 @@ def hint(name: str | None, all_: bool, edit: bool) -> None:
 
 def show_edits(folder: Folder, exercise: Exercise) -> None:
     from checker.terminal import render
+    from checker.workspace.notebooks.places import placed
 
     if not exercise.may_locate:
         raise CourseError(f"{exercise.id} is set in this assignment, so the edit is withheld.")
@@ -95,11 +74,12 @@ def solution(name: str | None, yes: bool, fast: bool) -> None:
     The default is the exercise that you are in the middle of, or else the one just finished.
     Until yours passes, it asks first.
     """
+    from checker.course.notebooks import without_places
     from checker.terminal import listing, render
 
     folder = Folder.of(Workspace.find())
     code = folder.read()
-    exercise = folder.course.find(name) if name else latest_begun(folder, code)
+    exercise = folder.course.find(name) if name else folder.latest_begun()
     reference = fast_solution_of(exercise, folder.course) if fast else solution_of(exercise)
     if not yes and folder.progress.check(code, [exercise])[0].status != "passed":
         question = f"{exercise.id} has not passed yet, and `kata hint` may be enough. Show it?"
@@ -126,15 +106,11 @@ def answers(name: str | None) -> None:
     """
     workspace = Workspace.find()
     course = workspace.course
-    if name:  # That needs no exercises folder, which a hosted notebook lacks.
-        exercise = course.find(name)
-    else:
-        exercise = latest_begun(folder := Folder.of(workspace), folder.read())
+    # With a name it needs no exercises folder, which a hosted notebook lacks.
+    exercise = course.find(name) if name else Folder.of(workspace).latest_begun()
     onwards = course.exercises[course.exercises.index(exercise) :]
-    asking = next(
-        (e for e in onwards if e.chapter == exercise.chapter and e.answers.is_file()), None
-    )
-    if asking is None:
+    chapter = [other for other in onwards if other.chapter == exercise.chapter]
+    if not (asking := next((other for other in chapter if other.answers.is_file()), None)):
         raise CourseError(f"This course asks for no predictions after {exercise.id}.")
     refuse_if_withheld(asking)
     click.secho(f"{asking.chapter}: the predictions in {asking.id}\n", bold=True)
@@ -152,19 +128,8 @@ def try_(name: str | None) -> None:
     from checker.workspace.playground import play
 
     folder = Folder.of(Workspace.find())
-    code, exercises = folder.read(), folder.course.exercises
-    exercise = folder.course.find(name) if name else latest_begun(folder, code)
-    play(code, exercises[: exercises.index(exercise) + 1])
-
-
-def latest_begun(folder: Folder, code: Code) -> Exercise:
-    exercises = folder.course.select(())
-    current = first_unfinished(folder, code)
-    if current is None:
-        return exercises[-1]
-    [result] = folder.progress.check(code, [current])
-    begun = result.score or result.failures
-    return current if begun else exercises[max(exercises.index(current) - 1, 0)]
+    exercise = folder.course.find(name) if name else folder.latest_begun()
+    play(folder.read(), folder.course.exercises[: folder.course.exercises.index(exercise) + 1])
 
 
 def refuse_if_withheld(exercise: Exercise) -> None:
@@ -189,6 +154,8 @@ def solution_of(exercise: Exercise) -> bytes:
 
 
 def stub_of(exercise: Exercise) -> bytes:
+    from checker.course.stubs import stub
+
     if not exercise.lesson.is_file():
         raise CourseError(f"There is no stub of {exercise.id} here. Ask for a new copy of it.")
     return stub(exercise).encode()
@@ -205,8 +172,7 @@ def swap(names: tuple[str, ...]) -> None:
     exercises = workspace.course.select(names)
     if not names:
         exercises = [e for e in exercises if e.solution.is_file()] or exercises
-    files = {exercise.file: solution_of(exercise) for exercise in exercises}
-    put(workspace, "swap", files, "the reference solution")
+    put(workspace, "swap", {e: solution_of(e) for e in exercises}, "the reference solution")
 
 
 @click.command()
@@ -218,22 +184,14 @@ def reset(names: tuple[str, ...]) -> None:
     """
     workspace = Workspace.find()
     exercises = workspace.course.select(names) if names else workspace.course.exercises
-    files = {exercise.file: stub_of(exercise) for exercise in exercises}
-    put(workspace, "reset", files, "the stub")
+    put(workspace, "reset", {e: stub_of(e) for e in exercises}, "the stub")
 
 
-def backups_of(workspace: Workspace) -> Backups:
-    if not Path.cwd().is_relative_to(workspace.root):
-        raise CourseError(f"This folder is in no workspace. Go to yours, or to {workspace.root}.")
-    if (workspace.root / MARKER).is_file():
-        workspace.exercises.mkdir(exist_ok=True)
-    return Backups(workspace.require_exercises(), workspace.state)
-
-
-def put(workspace: Workspace, command: str, files: Mapping[str, bytes], what: str) -> None:
+def put(workspace: Workspace, command: str, sources: Mapping[Exercise, bytes], what: str) -> None:
     from checker.terminal.render import short
 
-    backups = backups_of(workspace)
+    backups = workspace.backups()
+    files = {f"exercises/{exercise.file}": source for exercise, source in sources.items()}
     before = backups.undoable()
     try:
         step = backups.replace(command, files)
@@ -245,7 +203,7 @@ def put(workspace: Workspace, command: str, files: Mapping[str, bytes], what: st
         click.echo(f"Nothing to {command}: {what} is there already.")
         return
     for name in step.replaced:
-        click.echo(f"{short(workspace.exercises / name)} now holds {what}.")
+        click.echo(f"{short(workspace.root / name)} now holds {what}.")
     click.echo(f"What was there is in {short(step.folder)}. `kata undo` brings it back.")
 
 
@@ -258,27 +216,25 @@ def undo() -> None:
     from checker.terminal.render import short
 
     workspace = Workspace.find()
-    step, kept = backups_of(workspace).undo()
+    step, kept = workspace.backups().undo()
     if step.command == "update" and kept:
         click.echo(f"Undid the update. The files as they were just now are in {short(kept.folder)}")
         return
     replaced = kept.replaced if kept else {}
     for name, source in replaced.items():
-        path = workspace.exercises / name
+        path = workspace.root / name
         click.echo(f"{short(path)} is {'back' if path.exists() else 'gone'}, as before.")
-        if kept and is_learners(workspace, name, source):
-            edits = f"  Your edits since the {step.command} are kept in {short(kept.folder / name)}"
+        if kept and source is not None and is_learners(workspace.course, path.stem, source):
+            edits = f"  Your edits since the {step.command} are kept in {short(kept.copy_of(name))}"
             click.secho(edits, fg="yellow")
     click.echo(f"Undid the {step.command}{'' if kept else ', which changed no file'}.")
 
 
-def is_learners(workspace: Workspace, name: str, source: bytes | None) -> bool:
-    """Whether a file holds anything but its stub or its reference solution."""
-    id = Path(name).stem
-    if source is None or id not in workspace.course or not workspace.course[id].lesson.is_file():
-        return source is not None
-    exercise = workspace.course[id]
-    return not is_reference(exercise, source) and source != stub_of(exercise)
+def is_learners(course: Course, id: str, source: bytes) -> bool:
+    """Whether a module holds anything but its stub or its reference solution."""
+    if id not in course or not course[id].lesson.is_file():
+        return True
+    return not is_reference(source, course[id]) and source != stub_of(course[id])
 
 
 COMMANDS = [hint, solution, answers, try_, swap, reset, undo]

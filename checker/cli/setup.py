@@ -9,7 +9,7 @@ import click
 
 from checker.course import Course, CourseError, assignment, counted, handout
 from checker.files import write_whole
-from checker.workspace.root import MARKER, Workspace
+from checker.workspace.root import Workspace
 
 assignment_option = click.option(
     "--assignment",
@@ -36,9 +36,16 @@ def course_to_grade(assignment_file: Path | None) -> Course:
         for path in (exercise.solution, exercise.checks):
             if not path.is_file():
                 raise CourseError(
-                    f"{path} is missing. Grade with your own {MARKER} and its folder."
+                    f"{path} is missing. Grade with your own kata.toml and its folder."
                 )
     return course
+
+
+def prepare_zip(out: Path) -> None:
+    """The ending guards against overwriting some other file by mistake."""
+    if out.suffix.lower() != ".zip":
+        raise CourseError(f"--out must end in .zip, and {out} does not.")
+    out.parent.mkdir(parents=True, exist_ok=True)
 
 
 def _course_in(assignment_file: Path | None) -> Course:
@@ -65,8 +72,11 @@ def init(folder: Path, assignment_file: Path | None, notebooks: bool, install_fr
     from checker.workspace.notebooks import writing
 
     course = _course_in(assignment_file)
-    if not (assignment_file or handout.is_assignment(course)) and (folder / MARKER).is_file():
-        course = assignment.read(folder / MARKER)
+    if (
+        not (assignment_file or handout.is_assignment(course))
+        and (folder / assignment.NAME).is_file()
+    ):
+        course = assignment.read(folder / assignment.NAME)
     if assignment_file or handout.is_assignment(course):
         course = handout.for_students(course)
     files = starter.files(course)
@@ -83,8 +93,8 @@ def init(folder: Path, assignment_file: Path | None, notebooks: bool, install_fr
     if created.different:
         click.echo("These were kept, and differ from what would be written now:")
         _list(created.different)
-    if MARKER in created.different:
-        click.echo(f"{folder / MARKER} was kept, and it sets something else.")
+    if assignment.NAME in created.different:
+        click.echo(f"{folder / assignment.NAME} was kept, and it sets something else.")
     click.echo(f"It sets {course.summary}.")
     for warning in [*unused(course), *_answers_inside(course)]:
         click.secho(f"Warning: {warning}", fg="yellow")
@@ -105,15 +115,12 @@ def _holds_more(folder: Path, names: set[str]) -> bool:
 
 def _list(names: Iterable[str]) -> None:
     """One paragraph for each folder."""
+    wrapper = textwrap.TextWrapper(100, subsequent_indent=" " * 22, break_on_hyphens=False)
     paths = sorted(map(PurePosixPath, names), key=lambda path: (path.parent, path.name))
     for parent, inside in itertools.groupby(paths, lambda path: path.parent):
         text = "  ".join(path.name for path in inside)
-        start = f"  {parent}/ ".ljust(22)
-        click.echo(
-            textwrap.fill(
-                text, 100, initial_indent=start, subsequent_indent=" " * 22, break_on_hyphens=False
-            )
-        )
+        wrapper.initial_indent = f"  {parent}/ ".ljust(22)
+        click.echo(wrapper.fill(text))
 
 
 def _answers_inside(course: Course) -> Iterator[str]:
@@ -142,10 +149,8 @@ def gradescope(out: Path, assignment_file: Path | None) -> None:
     from checker.grade.marking import try_references
     from checker.grade.seed import private_seed
 
-    if out.suffix.lower() != ".zip":
-        raise CourseError(f"--out must end in .zip, and {out} does not.")
     course = course_to_grade(assignment_file)
-    out.parent.mkdir(parents=True, exist_ok=True)
+    prepare_zip(out)
     seed = private_seed(course, out.with_suffix(".seed"), click.echo)
     for warning in try_references(course, seed):
         click.secho(warning, fg="yellow")

@@ -1,12 +1,10 @@
 """`kata update`."""
 
-import subprocess
 import sys
 from pathlib import Path
 
 import click
 
-from checker.cli.learning import backups_of
 from checker.course import CourseError, counted
 from checker.workspace.root import Workspace
 
@@ -30,7 +28,7 @@ def update(handout: Path | None, no_pull: bool) -> None:
     from checker.workspace import update as updating
 
     workspace = Workspace.find()
-    backups = backups_of(workspace)
+    workspace.backups()  # It refuses a wrong folder, before git changes anything.
     if handout:
         if updating.is_clone(workspace) or handout.samefile(workspace.root):
             raise CourseError("Run this in your old hand-out, and name the new one after --from.")
@@ -42,19 +40,17 @@ def update(handout: Path | None, no_pull: bool) -> None:
         course, fresh = workspace.course, updating.from_checker(workspace)
 
     outcome = updating.update(workspace, course, fresh)
-    if step := outcome.step:
-        paths = {backups.path(name): old for name, old in step.replaced.items()}
+    if backup := outcome.backup:
+        paths = {workspace.root / name: old for name, old in backup.replaced.items()}
         for folder in (workspace.exercises, workspace.root / "notebooks"):
             for path in [path for path in paths if path.parent == folder and path.exists()]:
                 click.echo(f"{'New    ' if paths.pop(path) is None else 'Updated'}  {short(path)}")
         if not updating.is_clone(workspace):
             click.echo(f"Updated  {counted(len(paths), 'other file')}: the checks and the set-up")
-        click.echo(f"What was there is in {short(step.folder)}. `kata undo` brings it back.")
+        click.echo(f"What was there is in {short(backup.folder)}. `kata undo` brings it back.")
         click.echo("Next: reopen these files if they are open, and run `kata check`.")
     elif not outcome.skipped:
-        click.echo(
-            "Everything is up to date with " + (f"{handout}." if handout else "this checker.")
-        )
+        click.echo(f"Everything is up to date with {handout or 'this checker'}.")
     for name, reason in outcome.skipped.items():
         problem = f"{short(workspace.root / name)} {reason}"
         click.secho(f"{problem}, so it is as it was. Mend it, and update again.", fg="yellow")
@@ -63,6 +59,8 @@ def update(handout: Path | None, no_pull: bool) -> None:
 
 def _pull_and_restart(root: Path) -> None:
     """If there are new commits, the checker that they bring finishes the job."""
+    import subprocess
+
     from checker.workspace import pull
 
     if not pull.has_upstream(root):

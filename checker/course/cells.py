@@ -10,6 +10,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from checker.course.source import UNPARSABLE, parse
+
 # The bodies of these cell magics count as the notebook's own Python.
 TRANSPARENT = re.compile(r"\A\s*%%(time|capture|prun|writefile .*[a-z][0-9][0-9]_\w+\.py)\b.*")
 TIMED = re.compile(r"(?m)^([ \t]*)%time +")
@@ -17,7 +19,6 @@ RUN = re.compile(r"""(?m)^%run +(?:-i +)?["']?(?:\S*/)?(\w+)\.(?:py|ipynb)["']? 
 MUTATORS = {"add", "append", "clear", "discard", "extend", "fill", "insert", "pop", "remove"}
 MUTATORS |= {"reverse", "setdefault", "sort", "update"}
 EVERYTHING = "*"  # What a statement changes if any function may depend on it.
-UNPARSABLE = (SyntaxError, ValueError, RuntimeError, MemoryError)
 
 
 @dataclass(eq=False)
@@ -36,31 +37,16 @@ class Statement:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
 
-def is_stub(node: ast.AST | None) -> bool:
-    """Whether this is a function that has nothing but a docstring and the stub's `raise`."""
-    if not isinstance(node, ast.FunctionDef):
-        return False
-    match node.body[ast.get_docstring(node) is not None :]:
-        case [ast.Raise(exc=ast.Name("NotImplementedError"))]:
-            return True
-    return False
-
-
-def parse(source: str | bytes) -> list[ast.stmt]:
-    with warnings.catch_warnings(action="ignore"):  # Such as for "\d" in a learner's string.
-        return ast.parse(source).body
-
-
 def statements(cell: str, source: str) -> list[Statement]:
     """The top-level statements of one cell."""
     source = re.sub(r"\r\n?", "\n", source)
     try:
         try:
-            nodes = parse(source)
+            module = parse(source)
         except SyntaxError:
-            nodes = parse(source := _without_magics(source))
+            module = parse(source := _without_magics(source))
         lines = source.encode().split(b"\n")
-        return [_statement(cell, node, lines) for node in nodes]
+        return [_statement(cell, node, lines) for node in module.body]
     except UNPARSABLE:
         defined = set(re.findall(r"(?m)^ ?(?:def|class) +(\w+)", source))
         return [Statement(cell, 1, source, sets=defined)]

@@ -8,6 +8,7 @@ from pathlib import Path
 from checker.course import HOME, Course, CourseError, Exercise, built_in
 from checker.course.assignment import HIDDEN, readable
 from checker.course.imports import reached
+from checker.course.source import same_text
 
 KATAS = "tests/katas"
 
@@ -70,4 +71,4 @@ def _is_a_copy_of_ours(path: Path, home: Path) -> bool:
         with zipfile.ZipFile(wheel) as archive:
             if (member := f"checker/_course/{name}") in archive.namelist():
                 originals.append(archive.read(member))
-    return path.read_bytes().splitlines() in [original.splitlines() for original in originals]
+    return any(same_text(path.read_bytes(), original) for original in originals)

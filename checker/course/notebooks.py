@@ -4,7 +4,6 @@ A module holds an exercise's functions and the statements that they depend on, a
 the notebook. A comment above each statement names its cell, so the module is its own map.
 """
 
-import ast
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,8 @@ from pathlib import PurePath
 from typing import Any
 
 from checker.course import Course, CourseError, Exercise, cells
-from checker.course.cells import Program, Statement, is_stub
+from checker.course.cells import Program, Statement
+from checker.course.source import holds_work, is_stub
 
 MAX_BYTES = 30_000_000  # With its plots.
 MAX_CODE, MAX_STATEMENTS = 500_000, 3_000
@@ -148,18 +148,6 @@ def named_after(name: str, course: Course) -> Exercise | None:
     """The exercise in a file's name, such as "Copy of e04_evaluation (1).ipynb"."""
     words = re.sub(r"\W", "_", PurePath(name).name.lower())
     return max((e for e in course.exercises if e.id in words), key=lambda e: e.id, default=None)
-
-
-def holds_work(source: bytes, exercise: Exercise) -> bool:
-    """Whether a module is more than an exercise's stubs."""
-    try:
-        nodes = cells.parse(source)
-    except cells.UNPARSABLE:
-        return True
-    functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
-    stubs = {node.name for node in functions if is_stub(node)}
-    written = any(node.name in exercise.functions and not is_stub(node) for node in functions)
-    return written or (bool(nodes) and not stubs)
 
 
 def combine(

@@ -1,1 +1,1 @@
-"""Grades a class: roster finds the students, pick their files, marking the marks, in a sandbox."""
+"""Grades a class. `classroom` runs it: roster, submission, marking in a sandbox, then outputs."""

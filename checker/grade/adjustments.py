@@ -3,7 +3,7 @@
 import difflib
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,8 +11,8 @@ from checker.course import CourseError, counted
 from checker.course.manifest import LatePolicy
 from checker.grade import tables
 from checker.grade.names import key
-from checker.grade.platforms.matching import Match, Matcher
-from checker.grade.platforms.sheet import Person, Status
+from checker.grade.platforms.matching import People
+from checker.grade.platforms.sheet import Match, Person, Sheet, SubmissionStatus
 from checker.grade.roster import Student
 
 OVERRIDES, EXTENSIONS = "overrides.csv", "extensions.csv"
@@ -31,7 +31,9 @@ class Penalty:
     is_certain: bool = True  # Otherwise it is the least that the lateness could cost.
 
 
-def penalty(status: Status, extension: float, policy: LatePolicy | None) -> Penalty | None:
+def penalty(
+    status: SubmissionStatus, extension: float, policy: LatePolicy | None
+) -> Penalty | None:
     """What lateness costs, given an extension in days. Any doubt goes the student's way."""
     if not status.late:
         return None
@@ -48,13 +50,6 @@ def penalty(status: Status, extension: float, policy: LatePolicy | None) -> Pena
     return Penalty(percent, f"Late{how_late}: {percent:g}% of the points taken off.", is_certain)
 
 
-def status_of(student: Student, people: Sequence[Person]) -> Status:
-    """Canvas reports lateness in its download, and Moodle in its sheet, for each group member."""
-    if student.late or not people:
-        return Status(student.late)
-    return min((person.status for person in people), key=lambda s: (s.late, s.days_late or 0))
-
-
 @dataclass
 class Adjustments:
     """The instructor's two tables, by the names in grades.csv."""
@@ -62,7 +57,7 @@ class Adjustments:
     overrides: dict[str, Override] = field(default_factory=dict)
     extensions: dict[str, float] = field(default_factory=dict)
     # People of the gradebook who have an override, and no submission of their own.
-    newcomers: dict[Person, Student] = field(default_factory=dict)
+    newcomers: list[Student] = field(default_factory=list)
 
     @classmethod
     def read(cls, folder: Path, points: float, directory: "Directory") -> "Adjustments":
@@ -75,14 +70,13 @@ class Adjustments:
                 )
             who = directory.find(row["student"], where)
             if isinstance(who, Person):
-                name = directory.free_name(who)
-                who = found.newcomers.setdefault(who, Student(name, who.id, label=who.name))
+                found.newcomers.append(who := directory.newcomer(who))
             if who.name in found.overrides:
                 raise CourseError(f"{where}: {who.name} has an override already.")
             found.overrides[who.name] = Override(total, " ".join(row.get("reason", "").split()))
         for where, row, days in _rows(folder / EXTENSIONS, "days"):
             who = directory.find(row["student"], where)
-            for student in directory.claims[who] if isinstance(who, Person) else [who]:
+            for student in directory.submissions[who] if isinstance(who, Person) else [who]:
                 found.extensions[student.name] = max(days, found.extensions.get(student.name, 0))
         return found
 
@@ -103,30 +97,27 @@ def _rows(path: Path, column: str) -> Iterator[tuple[str, dict[str, str], float]
 class Directory:
     """Finds whom a row of those tables means."""
 
-    def __init__(
-        self, students: Sequence[Student], matcher: Matcher | None, matches: Mapping[str, Match]
-    ) -> None:
-        self.matcher, self.matches = matcher, matches
+    def __init__(self, students: Sequence[Student], sheet: Sheet | None) -> None:
+        self.sheet, self.people = sheet, People(sheet.people if sheet else [])
         self.exact = {tables.as_text(s.name): s for s in students} | {s.name: s for s in students}
-        self.groups = {f"{s.name} (group)": s for s in students if matches[s.name].is_group}
+        self.groups = {f"{s.name} (group)": s for s in students if s.match.is_group}
         self.loose: defaultdict[str, list[Student]] = defaultdict(list)
-        self.claims: defaultdict[Person, list[Student]] = defaultdict(list)
+        self.submissions: defaultdict[Person, list[Student]] = defaultdict(list)
         self.has_moodle = any(student.platform == "moodle" for student in students)
         for student in students:
             id = student.id if self._has_own_id(student) else ""
             for spelling in {*map(_loose, [student.name, student.label, id])} - {""}:
                 self.loose[spelling].append(student)
-            for person in matches[student.name].people:
-                self.claims[person].append(student)
+            for person in student.match.people:
+                self.submissions[person].append(student)
 
     def _has_own_id(self, student: Student) -> bool:
         """Whether the id in a submission's name is surely that of the one person who made it."""
-        match = self.matches[student.name]
-        if match.people:
-            return not match.is_group
+        if student.match.people:
+            return not student.match.is_group
         if student.platform == "moodle":  # It numbers groups and participants separately.
             return student.name == f"Participant {student.id}"
-        return not (self.matcher and self.matcher.by_id[student.id])
+        return not self.people.by_id[student.id]
 
     def find(self, name: str, where: str) -> Student | Person:
         """A student, or a person of the gradebook with no submission of their own."""
@@ -134,8 +125,8 @@ class Directory:
             return self.groups[name]
         students = [self.exact[name]] if name in self.exact else self.loose[_loose(name)]
         found: list[Student | Person] = [*students]
-        for person in self.matcher.named(name) if self.matcher else []:
-            own = [s for s in self.claims[person] if not self.matches[s.name].is_group]
+        for person in self.people.named(name):
+            own = [s for s in self.submissions[person] if not s.match.is_group]
             if not any(student in students for student in own):
                 found += own or [person]
         if len(found) == 1:
@@ -148,17 +139,17 @@ class Directory:
             raise CourseError(f"{where}: {name!r} could be {' or '.join(options)}. {advice}.")
         near = difflib.get_close_matches(name, self.exact, n=1)
         advice = f"Did you mean {near[0]!r}?" if near else "Use the name in grades.csv."
-        if not self.matcher and self.has_moodle and name.isdigit():
+        if not self.sheet and self.has_moodle and name.isdigit():
             advice += " A Moodle id may be a group's, so it counts only with --gradebook."
-        elif not self.matcher:
+        elif not self.sheet:
             advice += " Someone who handed in nothing is known only with --gradebook."
         raise CourseError(f"{where}: there is no student {name!r}. {advice}")
 
-    def free_name(self, person: Person) -> str:
-        """A name for grades.csv that no other row has or could get."""
-        assert self.matcher
-        is_shared = person.name in self.exact or len(self.matcher.named(person.name)) > 1
-        return f"{person.name} ({person.id})" if is_shared else person.name
+    def newcomer(self, person: Person) -> Student:
+        """A row of grades.csv for this person, under a name that no other row has or could get."""
+        is_shared = person.name in self.exact or len(self.people.named(person.name)) > 1
+        name = f"{person.name} ({person.id})" if is_shared else person.name
+        return Student(name, person.id, label=person.name, match=Match([person]))
 
 
 def _loose(name: str) -> str:

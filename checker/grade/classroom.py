@@ -1,8 +1,7 @@
 """Grades a whole class, from its folder or zip to the files for the instructor."""
 
 import contextlib
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,15 +10,16 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from checker.course import Course, CourseError, counted
 from checker.grade import feedback, tree
-from checker.grade.adjustments import EXTENSIONS, OVERRIDES, Adjustments, Directory, status_of
+from checker.grade.adjustments import EXTENSIONS, OVERRIDES, Adjustments, Directory
 from checker.grade.batch import Graded, Grader, grade_all
 from checker.grade.marking import try_references
+from checker.grade.names import listed
 from checker.grade.outputs import Outputs
 from checker.grade.platforms.filling import Filling
-from checker.grade.platforms.matching import GROUPS, Match, Matcher, add_groups
+from checker.grade.platforms.matching import GROUPS, match_all
 from checker.grade.platforms.sheet import Sheet
 from checker.grade.report.pages import Report
-from checker.grade.report.similarity import Similarity
+from checker.grade.report.similarity import Pair, Similarity
 from checker.grade.report.spool import Spool
 from checker.grade.roster import Student, roster
 from checker.grade.rows import Row, grades_csv, make_row, review_list
@@ -44,7 +44,8 @@ class Classroom:
         """Feedback is written along the way, and the other files once every mark is known."""
         with contextlib.ExitStack() as opened:
             students = self._students(source, opened)
-            matches, adjustments = self._match(students)
+            adjustments = self._match(students)
+            students = sorted(students + adjustments.newcomers, key=lambda s: s.name.casefold())
             points = self.course.points if self.scale else 0
             filling = self.sheet and Filling(self.sheet, self.outputs, points, self.replace)
             opened.callback(self._report_edits)
@@ -55,8 +56,7 @@ class Classroom:
             report = Report(self.course, opened.enter_context(Spool()))
             similarity = Similarity(self.course, opened.enter_context(Spool()))
             for student, submission, marks in self._graded(students, opened):
-                status = status_of(student, matches[student.name].people)
-                row = make_row(student, submission, marks, self.course, status, adjustments)
+                row = make_row(student, submission, marks, self.course, adjustments)
                 text = feedback.text(row, marks, self.course)
                 files.write(student, text)
                 report.add(student.name, text, marks, submission.code.modules)
@@ -64,54 +64,41 @@ class Classroom:
                 by_name[student.name] = row
 
             rows = [by_name[student.name] for student in students]
-            pairs = [
-                p for p in similarity.pairs() if not matches[p.first].teams_with(matches[p.second])
-            ]
+            pairs = _outside_groups(similarity.pairs(), students)
             report.write(rows, pairs, self.outputs)
             self._write_grades(rows)
             if pairs:
                 self.say(f"similar.html shows {counted(len(pairs), 'pair')} of similar work.")
             if filling:
-                filling.write(rows, matches)
+                filling.write(rows)
                 for line in filling.summary():
                     self.say(line)
-            self._write_zip(students, files.paths, filling.overruled if filling else set())
+            self._write_zip(students, files, filling.overruled if filling else set())
             if unclaimed := files.unclaimed():
-                self.say(f"Edited, but not returned, as nobody has that name: {_few(unclaimed)}.")
+                self.say(f"Edited, but not returned, as nobody has that name: {listed(unclaimed)}.")
 
     def _students(self, source: Path, opened: contextlib.ExitStack) -> list[Student]:
+        """Those who handed something in."""
         try:
             top = opened.enter_context(tree.opened(source))
-            found = roster(top, self.course, opened, ignore=[self.outputs.folder.resolve()])
+            students = roster(top, self.course, opened, self.say, [self.outputs.folder.resolve()])
         except tree.Unreadable as reason:
             raise CourseError(f"{source} {reason}. It must be a folder or an archive.") from reason
-        for remark in found.remarks:
-            self.say(remark)
-        if not found.students:
+        if not students:
             raise CourseError(f"There are no submissions in {source}.")
-        return found.students
+        return students
 
-    def _match(self, students: list[Student]) -> tuple[Mapping[str, Match], Adjustments]:
-        """Each student's rows of the sheet, and the instructor's tables, which may add students."""
+    def _match(self, students: list[Student]) -> Adjustments:
+        """Find each student's rows of the sheet, and then of the instructor's own tables."""
         home, out = self.course.file.parent if self.course.file else Path(), self.outputs.folder
         for name in (OVERRIDES, EXTENSIONS, GROUPS):
             if (out / name).exists() and not out.samefile(home):
                 raise CourseError(f"{out / name} is not read there. Move it beside kata.toml.")
-        if self.sheet and (home / GROUPS).exists():
-            add_groups(self.sheet, home / GROUPS)
-        matcher = Matcher(self.sheet) if self.sheet else None
-        matches = defaultdict(Match, {s.name: matcher.match(s) for s in students if matcher})
-
-        directory = Directory(students, matcher, matches)
-        adjustments = Adjustments.read(home, self.course.points, directory)
-        for person, student in adjustments.newcomers.items():
-            matches[student.name] = Match([person])
-            students.append(student)
-        students.sort(key=lambda student: student.name.casefold())
-        if adjustments.overrides:
-            self.say(
-                f"Using {counted(len(adjustments.overrides), 'override')} in {home / OVERRIDES}."
-            )
+        if self.sheet:
+            match_all(students, self.sheet, home / GROUPS)
+        adjustments = Adjustments.read(home, self.course.points, Directory(students, self.sheet))
+        if count := len(adjustments.overrides):
+            self.say(f"Using {counted(count, 'override')} in {home / OVERRIDES}.")
 
         platforms = {student.platform for student in students}
         if self.course.late and "moodle" in platforms and not self.sheet:
@@ -121,7 +108,7 @@ class Classroom:
             )
         if self.course.late and platforms == {""} and not self.sheet:
             self.say("These files do not say who was late, so the late policy costs nothing.")
-        return matches, adjustments
+        return adjustments
 
     def _graded(self, students: list[Student], opened: contextlib.ExitStack) -> Iterator[Graded]:
         progress_folder, jobs = self.outputs.folder / ".progress", min(self.jobs, len(students))
@@ -145,28 +132,30 @@ class Classroom:
             self.say(f"Look at {counted(doubts, 'submission')} yourself: review.txt says why.")
 
     def _write_zip(
-        self, students: Sequence[Student], files: Mapping[str, str], overruled: set[str]
+        self, students: Sequence[Student], files: feedback.FeedbackFiles, overruled: set[str]
     ) -> None:
         if not (downloaded := [student for student in students if student.platform]):
             return
         wanted = [student for student in downloaded if student.name not in overruled]
-        left_out = feedback.write_zip(wanted, files, self.outputs)
+        left_out = files.write_zip(wanted)
         count = len(wanted) - len(left_out)
         self.say(f"To return feedback to {counted(count, 'student')}, upload {feedback.ZIP}.")
         if others := [student.name for student in downloaded if student.name in overruled]:
-            self.say(f"It leaves out those who have another mark in the sheet: {_few(others)}.")
+            self.say(f"It leaves out those who have another mark in the sheet: {listed(others)}.")
         if left_out:
-            self.say(f"The platform can't take feedback that way for {_few(left_out)}.")
+            self.say(f"The platform can't take feedback that way for {listed(left_out)}.")
 
     def _report_edits(self) -> None:
         moved, left = self.outputs.moved, self.outputs.left
         if left:
-            self.say(f"Left as you edited them, since nothing in them is new: {_few(left)}.")
+            self.say(f"Left as you edited them, since nothing in them is new: {listed(left)}.")
         if moved:
-            self.say(f"Moved to {self.outputs.kept}, since they may hold edits: {_few(moved)}.")
+            self.say(f"Moved to {self.outputs.kept}, since they may hold edits: {listed(moved)}.")
         if any(name.endswith(".csv") for name in moved + left):
             self.say(f"To change a mark in every file and every run, put it in {OVERRIDES}.")
 
 
-def _few(names: Sequence[str]) -> str:
-    return ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+def _outside_groups(pairs: Sequence[Pair], students: Sequence[Student]) -> list[Pair]:
+    """Some downloads have a copy of a group's work for each member, and that is no copying."""
+    groups = {s.name: {person.group for person in s.match.people} - {""} for s in students}
+    return [pair for pair in pairs if groups[pair.second].isdisjoint(groups.get(pair.first, ()))]

@@ -2,9 +2,9 @@
 
 import re
 import textwrap
-import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from checker.course import Course, Exercise
 from checker.grade.marking import Mark
@@ -65,6 +65,19 @@ class FeedbackFiles:
         paths = set(map(_path, self.outputs.folder.glob("feedback/*.txt")))
         return sorted(filter(self.outputs.is_edited, paths.difference(self.paths.values())))
 
+    def write_zip(self, students: Iterable[Student]) -> list[str]:
+        """Pack the files as they are on the disk, edits included. Gives the names left out."""
+        left_out = []
+        with self.outputs.open(ZIP) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+            for student in students:
+                platform = moodle if student.platform == "moodle" else canvas
+                content = (self.outputs.folder / self.paths[student.name]).read_bytes()
+                if member := platform.feedback_file(student.entries, content):
+                    archive.writestr(*member)
+                else:
+                    left_out.append(student.name)
+        return left_out
+
 
 def _identity(student: Student) -> str:
     return f"{student.platform} {student.id or student.name}"
@@ -94,26 +107,11 @@ def explanation(mark: Mark) -> str:
         parts.append(f"Graded with a right version of {', '.join(mark.swapped)} in place of yours.")
     for todo in mark.todo:
         parts.append(f"{todo} is not written yet." if " in " in todo else f"{todo} is missing.")
-    parts = [textwrap.fill(part, WIDTH) for part in parts] + [
-        failure.text for failure in mark.failures
-    ]
+    parts = [textwrap.fill(part, WIDTH) for part in parts]
+    parts += [failure.text for failure in mark.failures]
     return "\n\n".join(parts + ["Every check passed."] * (mark.status == "passed"))
 
 
 def heading(mark: Mark, exercise: Exercise) -> str:
     status = "not done" if mark.status == "todo" else mark.status
     return f"  {mark.id:32}{status:10}{number(mark.score)} / {number(exercise.points)}"
-
-
-def write_zip(students: Iterable[Student], files: Mapping[str, str], outputs: Outputs) -> list[str]:
-    """Pack the files as they are on the disk, edits included. Gives the names left out."""
-    left_out = []
-    with outputs.open(ZIP) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for student in students:
-            platform = moodle if student.platform == "moodle" else canvas
-            content = (outputs.folder / files[student.name]).read_bytes()
-            if member := platform.feedback_file(student.entries, content):
-                archive.writestr(*member)
-            else:
-                left_out.append(student.name)
-    return left_out

@@ -1,8 +1,14 @@
-"""Compares people's names as platforms, folders and spreadsheets spell them."""
+"""People's names: comparing them as platforms and folders spell them, and listing them."""
 
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
+
+
+def listed(names: Sequence[str]) -> str:
+    """The first few, for a sentence."""
+    return ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
 
 
 def key(name: str) -> str:

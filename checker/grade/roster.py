@@ -3,12 +3,14 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from checker.course import Course
+from checker.grade.names import listed
 from checker.grade.platforms import canvas, moodle
+from checker.grade.platforms.sheet import Match, SubmissionStatus
 from checker.grade.search import NOT_WORK, Upload, module_name
 from checker.grade.tree import Allowance, Node, Unreadable
 
@@ -30,34 +32,38 @@ class Student:
     label: str = ""  # The name as the files give it, which a namesake shares.
     platform: str = ""  # A key of PLATFORMS, if the files came from one.
     entries: list[str] = field(default_factory=list)  # The names of its files in that download.
+    match: Match = field(default_factory=Match)  # Empty without a gradebook.
+
+    @property
+    def status(self) -> SubmissionStatus:
+        """Canvas reports lateness in its download, and Moodle in its sheet, for each member."""
+        if self.late or not self.match.people:
+            return SubmissionStatus(self.late)
+        statuses = (person.status for person in self.match.people)
+        return min(statuses, key=lambda status: (status.late, status.days_late or 0))
 
     def __str__(self) -> str:
         return self.name + f" (id {self.id})" * (self.id not in self.name)
 
 
-@dataclass
-class Roster:
-    students: list[Student]
-    remarks: list[str]  # For the instructor: what was assumed, and what was left out.
-
-
 def roster(
-    top: Node, course: Course, opened: contextlib.ExitStack, ignore: Container[Path] = ()
-) -> Roster:
-    """The students in order of name. Zips that they are read from stay open in `opened`."""
+    top: Node,
+    course: Course,
+    opened: contextlib.ExitStack,
+    say: Callable[[str], None] = print,
+    ignore: Container[Path] = (),
+) -> list[Student]:
+    """It says what it assumes or leaves out. The students' zips stay open in `opened`."""
     if _is_one_submission(top, course):
-        remark = f"{top.name} has exercises of its own, so it is graded as one student."
-        uploads = [Upload(replace(top, name=""))]
-        return Roster([Student(top.name, uploads=uploads, label=top.name)], [remark])
-    remarks = []
+        say(f"{top.name} has exercises of its own, so it is graded as one student.")
+        return [Student(top.name, uploads=[Upload(replace(top, name=""))], label=top.name)]
     if inner := _wrapped_class(top, course, opened):
         top = inner
-        remarks.append(f"The students are the entries of {top.name}.")
+        say(f"The students are the entries of {top.name}.")
     entries = [entry for entry in _entries(top) if entry.source not in ignore]
     if skipped := [entry.name for entry in entries if not _is_student(entry)]:
-        remarks.append(f"Not students: {', '.join(skipped[:10])}{', ...' * (len(skipped) > 10)}.")
-    students = _grouped(list(filter(_is_student, entries)), course)
-    return Roster(sorted(students, key=lambda student: student.name.casefold()), remarks)
+        say(f"Not students: {listed(skipped)}.")
+    return _grouped(list(filter(_is_student, entries)), course)
 
 
 def _grouped(entries: list[Node], course: Course) -> list[Student]:
@@ -112,7 +118,7 @@ def _parsed(entry: Node) -> tuple[str, dict[str, str]]:
 def _owner(file: str, course: Course) -> str:
     """The student's name in one such as ann_e04_evaluation.py."""
     for exercise in course.exercises:
-        before, found, after = module_name(file).partition(exercise.id)
+        before, found, after = module_name(ENDING.sub("", file)).partition(exercise.id)
         if found:
             return f"{before} {after}".strip(" _-.")
     return ""

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from checker.course import Course
 from checker.grade.adjustments import Adjustments, penalty
 from checker.grade.marking import Mark
-from checker.grade.platforms.sheet import Status
 from checker.grade.roster import Student
 from checker.grade.submission import Submission
 from checker.grade.tables import as_csv, as_text, number
@@ -55,10 +54,9 @@ def make_row(
     submission: Submission,
     marks: Sequence[Mark],
     course: Course,
-    status: Status,
     adjustments: Adjustments,
 ) -> Row:
-    scores = [mark.score for mark in marks]
+    status, scores = student.status, [mark.score for mark in marks]
     earned = round(sum(scores), 4)
     row = Row(student, scores, earned, course.points, readable=submission.readable)
     row.complete = not any(mark.trouble for mark in marks)

@@ -30,18 +30,27 @@ class Upload:
 @dataclass(eq=False)
 class File:
     path: PurePosixPath
-    upload: Upload
+    node: Node
+    order: int  # That of its upload.
     module: str
     source: bytes = b""
+
+    @property
+    def folder(self) -> str:
+        return self.path.parent.name
+
+    @property
+    def in_solutions(self) -> bool:
+        return self.folder.lower() in ("solutions", "solution")
 
 
 def module_name(file: str) -> str:
     """A file's name without what browsers and platforms add to it."""
-    return COPY.sub("", PYTHON.sub("", file)[-120:])
+    return COPY.sub("", PYTHON.sub("", NOTEBOOK.sub("", file))[-120:])
 
 
 @dataclass
-class Search:
+class FileSearch:
     """A walk through one student's uploads."""
 
     allowance: Allowance
@@ -54,7 +63,7 @@ class Search:
     def walk(self, uploads: Sequence[Upload]) -> None:
         try:
             for upload in uploads:
-                self._visit(upload, PurePosixPath(upload.node.name), archives=0)
+                self._visit(upload.node, upload.order, PurePosixPath(upload.node.name), archives=0)
         except Unreadable as reason:
             self.files, self.notebooks, self.others, self.skipped = [], [], [], []
             self.refusals = [f"Refused: the submission {reason}."]
@@ -68,15 +77,14 @@ class Search:
                 self.refusals.append(f"{file.path} and any after it are past the limit of {limit}.")
                 return
             try:
-                data = file.upload.node.read(each + 1)
+                data = file.node.read(each + 1)
             except Unreadable as reason:
                 self.refusals.append(f"{file.path} {reason}.")
             else:
                 room -= len(data)
                 yield file, data
 
-    def _visit(self, upload: Upload, path: PurePosixPath, archives: int) -> None:
-        node = upload.node
+    def _visit(self, node: Node, order: int, path: PurePosixPath, archives: int) -> None:
         self.allowance.count(node)
         if node.kind == "stray":
             self.refusals.append(f"Ignored {node.name}, which leads out of its archive.")
@@ -87,15 +95,14 @@ class Search:
         elif len(path.parts) > MAX_DEPTH:
             self.refusals.append(f"Refused: {node.name} is nested over {MAX_DEPTH} folders deep.")
         elif node.kind == "folder" or node.is_archive:
-            inside = archives + node.is_archive
             for child in self._children(node, path):
-                self._visit(Upload(child, upload.order), path / child.name, inside)
+                self._visit(child, order, path / child.name, archives + node.is_archive)
         elif HANDED_OUT.fullmatch(node.name):
             pass
         elif PYTHON.search(node.name):
-            self.files.append(File(path, upload, module_name(node.name)))
+            self.files.append(File(path, node, order, module_name(node.name)))
         elif NOTEBOOK.search(node.name):
-            self.notebooks.append(File(path, upload, module_name(NOTEBOOK.sub("", node.name))))
+            self.notebooks.append(File(path, node, order, module_name(node.name)))
         else:
             self.others.append(path)
 

@@ -1,18 +1,19 @@
-"""Which of one student's files count: the best for each exercise, and the modules beside those."""
+"""One student's code as it will be graded, with a note of each doubt about their files."""
 
 import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from checker.course import Course, Exercise
 from checker.course.notebooks import MAX_BYTES as MAX_NOTEBOOK_BYTES
-from checker.course.notebooks import Notebook, UnreadableNotebook, combine, origin
+from checker.course.notebooks import Notebook, UnreadableNotebook, origin
+from checker.course.source import is_reference, written
 from checker.grade import tree
-from checker.grade.candidates import candidates_for, is_blank, is_rival, normalised, written
-from checker.grade.search import File, Search, Upload
+from checker.grade.choice import choose
+from checker.grade.search import File, FileSearch, Upload
 from checker.runtime.child.accidents import printable
 from checker.runtime.child.code import MAX_BYTES, Code
 
@@ -28,14 +29,9 @@ FOLDER = Path("exercises")  # What feedback calls the student's folder.
 class Submission:
     code: Code
     notes: list[str]
-    in_doubt: bool = False  # What was graded may not be what the student meant to hand in.
-    passed_over: list[str] = field(default_factory=list)  # A few files that were not graded.
-    unread_work: bool = False  # Only stubs were graded, and the work may be in another file.
-
-    @property
-    def readable(self) -> bool:
-        """Whether what was graded can stand for the student's work, even if it is only stubs."""
-        return bool(self.code.modules) and not self.unread_work
+    passed_over: list[str]  # A few files that were not graded.
+    in_doubt: bool  # What was graded may not be what the student meant to hand in.
+    readable: bool  # It can stand for the student's work, even if it is only stubs.
 
 
 def submission_at(path: Path, course: Course) -> Submission:
@@ -46,37 +42,40 @@ def submission_at(path: Path, course: Course) -> Submission:
 
 def read_submission(uploads: Sequence[Upload], course: Course) -> Submission:
     with contextlib.ExitStack() as opened:
-        search = Search(tree.Allowance(opened))
+        search = FileSearch(tree.Allowance(opened))
         search.walk(uploads)
         files = _without_our_solutions(_python_files(search, course), course)
         notebooks = _notebooks(search, course)
-    refusals = search.refusals[:MAX_REFUSALS]
-    submission = Submission(Code(FOLDER, {}), list(refusals), in_doubt=bool(refusals))
-    chosen = _choose(files, notebooks, course, submission)
+    choices = choose(files, notebooks, course)
+    chosen = {id: choice.file for id, choice in choices.items()}
     used = _beside(list(chosen.values()), files, course) | chosen
-    submission.code = Code(FOLDER, {name: file.source for name, file in used.items()})
-
-    graded = {file.path for file in used.values()}
-    found = [
-        f.path for f in search.notebooks + search.files if f.module not in ("__init__", "kata")
-    ]
-    left = [path for path in found if path not in graded] + search.others + search.skipped
-    submission.passed_over = list(map(str, left[:MAX_OTHERS]))
+    code = Code(FOLDER, {name: file.source for name, file in used.items()})
+    refusals, passed_over = search.refusals[:MAX_REFUSALS], _passed_over(search, used.values())
     if not chosen:
-        only = f", only {_listed(submission.passed_over)}" if submission.passed_over else ""
-        is_empty = not (only or refusals)
-        submission.notes += [
-            "The submission is empty." if is_empty else f"No exercise found{only}."
-        ]
-        submission.in_doubt = True
-        return submission
-    work = {e: written(chosen[e.id], e) if e.id in chosen else set() for e in course.select(())}
+        only = f", only {_listed(passed_over)}" if passed_over else ""
+        note = f"No exercise found{only}." if only or refusals else "The submission is empty."
+        return Submission(code, [*refusals, note], passed_over, in_doubt=True, readable=False)
+
+    notes = list(refusals)
+    for id, choice in choices.items():
+        if rivals := _listed(file.path for file in choice.rivals):
+            notes.append(f"Ambiguous: graded {choice.file.path} as {id}, and not {rivals}.")
+        elif choice.is_unusual:
+            notes.append(f"Graded {choice.file.path} as {id}.")
+    work = {e: written(code.modules.get(e.id, b""), e) for e in course.select(())}
     unfinished = [e for e, functions in work.items() if functions != set(e.functions)]
     if unread := [path for path in search.others if _may_hold(path, unfinished)]:
-        submission.notes.append(f"Not read, though it may hold missing work: {_listed(unread)}.")
-        submission.in_doubt = True
-    submission.unread_work = bool(refusals or unread) and not any(work.values())
-    return submission
+        notes.append(f"Not read, though it may hold missing work: {_listed(unread)}.")
+    all_read = not (refusals or unread)
+    in_doubt = not all_read or any(c.rivals or c.file.in_solutions for c in choices.values())
+    return Submission(code, notes, passed_over, in_doubt, readable=all_read or any(work.values()))
+
+
+def _passed_over(search: FileSearch, used: Iterable[File]) -> list[str]:
+    graded = {file.path for file in used}
+    files = [f for f in search.notebooks + search.files if f.module not in ("__init__", "kata")]
+    left = [file.path for file in files if file.path not in graded] + search.others + search.skipped
+    return list(map(str, left[:MAX_OTHERS]))
 
 
 def _may_hold(path: PurePosixPath, exercises: Sequence[Exercise]) -> bool:
@@ -85,7 +84,7 @@ def _may_hold(path: PurePosixPath, exercises: Sequence[Exercise]) -> bool:
     return any(is_document or exercise.id.partition("_")[0] in words for exercise in exercises)
 
 
-def _python_files(search: Search, course: Course) -> list[File]:
+def _python_files(search: FileSearch, course: Course) -> list[File]:
     """With their sources, in the order in which they count."""
     named = {file for file in search.files if file.module.lower() in course}
     fullness = Counter(file.path.parent for file in named)
@@ -93,8 +92,8 @@ def _python_files(search: Search, course: Course) -> list[File]:
     def rank(file: File) -> tuple[object, ...]:
         folder, is_copy = file.path.parent, file.path.name != f"{file.module}.py"
         depth = len(folder.parts)
-        place = (0, depth) if folder.name == "exercises" else (1, _in_solutions(file))
-        return -file.upload.order, *place, -fullness[folder], depth, str(folder), is_copy
+        place = (0, depth) if folder.name == "exercises" else (1, file.in_solutions)
+        return -file.order, *place, -fullness[folder], depth, str(folder), is_copy
 
     def need(file: File) -> tuple[object, ...]:
         return file not in named, file.path.parent not in fullness, rank(file)
@@ -103,12 +102,11 @@ def _python_files(search: Search, course: Course) -> list[File]:
     return sorted((replace(file, source=source) for file, source in sources), key=rank)
 
 
-def _notebooks(search: Search, course: Course) -> dict[File, Notebook]:
+def _notebooks(search: FileSearch, course: Course) -> dict[File, Notebook]:
     """The latest upload comes first, then `notebooks/`, then an original before its copies."""
 
     def rank(file: File) -> tuple[object, ...]:
-        path = file.path
-        return -file.upload.order, path.parent.name != "notebooks", len(path.parts), len(path.name)
+        return -file.order, file.folder != "notebooks", len(file.path.parts), len(file.path.name)
 
     ranked = sorted(search.notebooks, key=rank)
     found = {}
@@ -120,71 +118,14 @@ def _notebooks(search: Search, course: Course) -> dict[File, Notebook]:
     return found
 
 
-def _choose(
-    files: list[File], notebooks: dict[File, Notebook], course: Course, submission: Submission
-) -> dict[str, File]:
-    """The file that counts for each exercise. The submission gets a note of each doubt."""
-    candidates = {
-        e.id: found for e in course.exercises if (found := candidates_for(e, files, course))
-    }
-    chosen = {id: found[0] for id, found in candidates.items()}
-    sources = {id: _source_by_name(id, found) for id, found in candidates.items()}
-    modules, losers = combine(course, sources, list(notebooks.values()))
-    by_name = {notebook.name: file for file, notebook in notebooks.items()}
-    for id, source in modules.items():
-        start = origin(source)
-        notebook = by_name.get(start.notebook if start else "") or next(iter(notebooks))
-        made = replace(notebook, source=source)
-        if id not in chosen or written(made, course[id]) or is_blank(chosen[id], course[id]):
-            chosen[id] = made
-
-    for id, best in chosen.items():
-        rivals = [file for file in candidates.get(id, []) if is_rival(file, best, course[id])]
-        rivals += [by_name[name] for name in losers.get(id, [])]
-        if others := [file.path for file in rivals if not _was_uploaded_again(file, best)]:
-            note = f"Ambiguous: graded {best.path} as {id}, and not {_listed(others)}."
-            submission.notes.append(note)
-        elif best.module != id or _in_solutions(best) or _beat_a_stub(best, candidates.get(id, [])):
-            submission.notes.append(f"Graded {best.path} as {id}.")
-        submission.in_doubt |= bool(others) or _in_solutions(best)
-    return chosen
-
-
 def _without_our_solutions(files: list[File], course: Course) -> list[File]:
     """Beside `exercises/`, a `solutions/` with one of our solutions in it is the repository's."""
-    roots = {file.path.parent.parent for file in files if file.path.parent.name == "exercises"}
-    ours = {
-        file.path.parent
-        for file in files
-        if file.path.parent.name == "solutions"
-        and file.path.parent.parent in roots
-        and _is_our_solution(file, course)
+    beside = {
+        file.path.parent.with_name("solutions") for file in files if file.folder == "exercises"
     }
+    there = [file for file in files if file.path.parent in beside and file.module in course]
+    ours = {file.path.parent for file in there if is_reference(file.source, course[file.module])}
     return [file for file in files if ours.isdisjoint(file.path.parents)]
-
-
-def _is_our_solution(file: File, course: Course) -> bool:
-    if file.module not in course or not (solution := course[file.module].solution).is_file():
-        return False
-    return normalised(file.source) == normalised(solution.read_bytes())
-
-
-def _source_by_name(id: str, candidates: list[File]) -> bytes:
-    """The module that would beat a notebook if it held work. In a workspace there is only one."""
-    in_workspace = [f for f in candidates if f.path.parts[-2:] == ("exercises", f"{id}.py")]
-    named = [file for file in candidates if file.module.lower() == id]
-    shallowest = sorted(in_workspace, key=lambda file: (-file.upload.order, len(file.path.parts)))
-    return next((file.source for file in shallowest + named), b"")
-
-
-def _beat_a_stub(best: File, candidates: list[File]) -> bool:
-    """Whether the file in `exercises/` lost to one elsewhere."""
-    folders = {file.path.parent.name for file in candidates}
-    return "exercises" in folders and best.path.parent.name != "exercises"
-
-
-def _was_uploaded_again(file: File, best: File) -> bool:
-    return file.module == best.module and file.upload.order < best.upload.order
 
 
 def _beside(chosen: list[File], files: list[File], course: Course) -> dict[str, File]:
@@ -194,12 +135,8 @@ def _beside(chosen: list[File], files: list[File], course: Course) -> dict[str, 
         root = folder.parent if folder.name in ("exercises", "notebooks") else folder
         folders |= {root, root / "exercises", root / "notebooks"}
     beside = [file for file in files if file.path.parent in folders and file.module.isidentifier()]
-    beside.sort(key=lambda file: file.path.parent.name != "exercises")
+    beside.sort(key=lambda file: file.folder != "exercises")
     return {file.module: file for file in reversed(beside) if file.module not in course}
-
-
-def _in_solutions(file: File) -> bool:
-    return file.path.parent.name.lower() in ("solutions", "solution")
 
 
 def _listed(paths: Iterable[PurePosixPath | str]) -> str:

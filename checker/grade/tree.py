@@ -31,7 +31,7 @@ MAX_TAR_HEADER = 100_000
 
 TAR = re.compile(r"\.(tar([- ][^.]*)?(\.gz)?|tgz)$", re.IGNORECASE)  # Canvas writes hw.tar-1.gz.
 
-Kind = Literal["file", "folder", "link", "stray"]  # A stray's path leads out of its zip.
+NodeKind = Literal["file", "folder", "link", "stray"]  # A stray's path leads out of its zip.
 ENCRYPTED, UTF8_NAME = 0x1, 0x800  # Flags of a zip's member.
 
 
@@ -42,7 +42,7 @@ class Unreadable(Exception):
 @dataclass(slots=True)
 class Node:
     name: str
-    kind: Kind
+    kind: NodeKind
     source: Path | tuple[zipfile.ZipFile, zipfile.ZipInfo] | None = None
     members: dict[str, "Node"] = field(default_factory=dict)
 
@@ -54,11 +54,11 @@ class Node:
     def children(self) -> list["Node"]:
         if not isinstance(self.source, Path):
             return [self.members[name] for name in sorted(self.members)]
-        with _blaming_the_file(), os.scandir(self.source) as entries:
+        with _as_unreadable(), os.scandir(self.source) as entries:
             return [_on_disk(entry) for entry in sorted(entries, key=lambda entry: entry.name)]
 
     def read(self, limit: int) -> bytes:
-        with _blaming_the_file(), self._open() as stream:
+        with _as_unreadable(), self._open() as stream:
             return stream.read(limit)
 
     @property
@@ -93,7 +93,7 @@ class Allowance:
         self.zips -= 1
         if self.zips < 0:
             raise Unreadable(f"is past the limit of {MAX_ZIPS} archives")
-        with _blaming_the_file():
+        with _as_unreadable():
             if node.size > MAX_ZIP_MB * 10**6:
                 raise Unreadable(f"is over the limit of {MAX_ZIP_MB} MB")
             stream = self.opened.enter_context(node._open())
@@ -103,7 +103,7 @@ class Allowance:
                 copy = self.opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
                 shutil.copyfileobj(stream, copy)
                 stream = copy
-            archive = zipfile.ZipFile(index := _Rationed(stream, MAX_INDEX_BYTES))
+            archive = zipfile.ZipFile(index := _LimitedReader(stream, MAX_INDEX_BYTES))
             index.room = math.inf
         members = archive.infolist()
         files, unpacked = sum(not m.is_dir() for m in members), sum(m.file_size for m in members)
@@ -129,7 +129,7 @@ def opened(path: Path) -> Iterator[Node]:
         yield Node(tidy(path.resolve().name), "folder", path.resolve())
         return
     with contextlib.ExitStack() as files:
-        with _blaming_the_file():
+        with _as_unreadable():
             stream: IO[bytes] = files.enter_context(path.open("rb"))
             if TAR.search(path.name):
                 stream = _as_zip(stream, files, math.inf, math.inf)
@@ -149,7 +149,8 @@ def _as_zip(
     is_gzip = stream.read(2) == b"\x1f\x8b"  # Safari takes the gzip off and may leave the name.
     stream.seek(0)
     plain = cast(IO[bytes], gzip.GzipFile(fileobj=stream, mode="rb")) if is_gzip else stream
-    source, copy = _Rationed(plain, MAX_TAR_HEADER), opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    source = _LimitedReader(plain, MAX_TAR_HEADER)
+    copy = opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
     with (
         tarfile.open(fileobj=source, mode="r:", encoding="utf-8", errors="replace") as tar,
         zipfile.ZipFile(copy, "w") as archive,
@@ -170,7 +171,7 @@ def _as_zip(
     return copy
 
 
-class _Rationed(io.BufferedIOBase):
+class _LimitedReader(io.BufferedIOBase):
     """Refuses to give more than `room` bytes, so that a huge index is never held or parsed."""
 
     def __init__(self, stream: IO[bytes], room: float) -> None:
@@ -201,7 +202,7 @@ def _too_many() -> Unreadable:
 
 
 def _on_disk(entry: os.DirEntry[str]) -> Node:
-    kind: Kind = "link"  # So are pipes and devices, for all that we do with them.
+    kind: NodeKind = "link"  # So are pipes and devices, for all that we do with them.
     if entry.is_dir(follow_symlinks=False):
         kind = "folder"
     elif entry.is_file(follow_symlinks=False):
@@ -217,7 +218,7 @@ def _tree_of(archive: zipfile.ZipFile, name: str) -> Node:
             with contextlib.suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
                 path = path.encode("cp437").decode()
         parts = [tidy(part) for part in path.split("/", MAX_DEPTH) if part not in ("", ".")]
-        kind: Kind = "link" if stat.S_ISLNK(member.external_attr >> 16) else "file"
+        kind: NodeKind = "link" if stat.S_ISLNK(member.external_attr >> 16) else "file"
         if path.startswith("/") or path[1:3] == ":/" or ".." in parts:
             inside = parts.index("..") if ".." in parts else 0
             parts, kind = [*parts[:inside], tidy(path)], "stray"
@@ -232,7 +233,7 @@ def _tree_of(archive: zipfile.ZipFile, name: str) -> Node:
 
 
 @contextlib.contextmanager
-def _blaming_the_file() -> Iterator[None]:
+def _as_unreadable() -> Iterator[None]:
     try:
         yield
     except Unreadable:

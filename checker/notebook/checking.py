@@ -12,7 +12,8 @@ from rich.text import Text
 
 from checker.course import Course, CourseError, Exercise
 from checker.course.imports import imports_of
-from checker.course.notebooks import Notebook, holds_work, origin
+from checker.course.notebooks import Notebook, origin
+from checker.course.source import holds_work
 from checker.engine.cache import Verdicts
 from checker.engine.report import Result
 from checker.files import write_whole

@@ -13,7 +13,7 @@ from checker.runtime.child.loader import PACKAGE, Loader
 from checker.workspace.folder import Folder
 from checker.workspace.notebooks import BUNDLE
 from checker.workspace.notebooks.reading import helper_modules
-from checker.workspace.root import MARKER, Workspace
+from checker.workspace.root import Workspace
 
 EXERCISE = re.compile(rf"\b({PACKAGE}\b|[a-z][0-9][0-9]_)")
 
@@ -22,7 +22,7 @@ def current_folder() -> Folder:
     """That of the workspace around the notebook. Without one, the notebook's folder serves."""
     workspace, here = Workspace.find(), Path.cwd()
     if not (here.is_relative_to(workspace.root) and workspace.exercises.is_dir()):
-        bundled = HOME / BUNDLE / MARKER
+        bundled = HOME / BUNDLE / assignment.NAME
         workspace = Workspace(here, assignment.read(bundled) if bundled.is_file() else built_in())
     return Folder(workspace.course, workspace.exercises, workspace.state)
 
@@ -35,7 +35,7 @@ def saved_code(folder: Folder, source: bytes) -> Code:
     return Code(folder.path, {**helpers, **code.modules, **given})
 
 
-class Finder:
+class WorkFinder:
     """Imports an exercise from wherever the work on it is now."""
 
     def __init__(self) -> None:
@@ -59,7 +59,7 @@ def missing(id: str) -> str:
 
 
 def install(shell: Any) -> None:
-    sys.meta_path.insert(0, Finder())
+    sys.meta_path.insert(0, WorkFinder())
     shell.events.register("pre_run_cell", _forget_modules)
 
 

@@ -24,13 +24,14 @@ from checker.files import write_whole
 
 FORMAT = 1
 ABSENT, UNDONE = ".absent", "undone"
-OUTSIDE = "workspace"
-# By path from exercises/, so "e01_returns.py" or "../README.md". None is a file that is not there.
-Files = Mapping[str, bytes | None]
+INSIDE, OUTSIDE = "exercises/", "workspace"
+Files = Mapping[str, bytes | None]  # By path in the workspace. None is a file that is not there.
 
 
 @dataclass(frozen=True)
-class Step:
+class Backup:
+    """What one command replaced."""
+
     number: int
     command: str
     folder: Path
@@ -38,8 +39,9 @@ class Step:
     @functools.cached_property
     def replaced(self) -> Files:
         outside = self.folder / OUTSIDE
-        paths = {p.name: p for end in ("", ABSENT) for p in self.folder.glob(f"[!.]*.py{end}")}
-        paths |= {f"../{p.relative_to(outside).as_posix()}": p for p in outside.rglob("*")}
+        modules = [path for end in ("", ABSENT) for path in self.folder.glob(f"[!.]*.py{end}")]
+        paths = {INSIDE + path.name: path for path in modules}
+        paths |= {path.relative_to(outside).as_posix(): path for path in outside.rglob("*")}
         return {
             name.removesuffix(ABSENT): None if name.endswith(ABSENT) else path.read_bytes()
             for name, path in sorted(paths.items())
@@ -47,43 +49,32 @@ class Step:
         }
 
     def copy_of(self, name: str) -> Path:
-        return _copy(self.folder, name)
-
-
-def _copy(folder: Path, name: str) -> Path:
-    return folder / OUTSIDE / name[3:] if name.startswith("../") else folder / name
+        is_inside = name.startswith(INSIDE)
+        return self.folder / (name.removeprefix(INSIDE) if is_inside else f"{OUTSIDE}/{name}")
 
 
 class Backups:
-    """The history of one folder of exercises."""
+    """The history of one workspace."""
 
-    def __init__(self, exercises: Path, state: Path) -> None:
-        self.exercises = exercises
-        self.folder = state / "backups" / f"v{FORMAT}"
+    def __init__(self, root: Path) -> None:
+        self.root, self.folder = root, root / ".kata" / "backups" / f"v{FORMAT}"
 
-    def path(self, name: str) -> Path:
-        return self.exercises.parent / name[3:] if name.startswith("../") else self.exercises / name
-
-    def read(self, name: str) -> bytes | None:
-        path = self.path(name)
-        return path.read_bytes() if path.exists() else None
-
-    def undoable(self) -> list[Step]:
+    def undoable(self) -> list[Backup]:
         """The steps that still stand, oldest first."""
         steps = [step for step in self._steps() if step.command != "undo"]
         return [step for step in steps if not (step.folder / UNDONE).exists()]
 
-    def replace(self, command: str, files: Files) -> Step | None:
+    def replace(self, command: str, files: Files) -> Backup | None:
         """Back these files up, then write them. If they are like this already, there is no step."""
         self._require_known_format()
-        old = {name: self.read(name) for name in files}
+        old = {name: self._read(name) for name in files}
         old = {name: data for name, data in old.items() if data != files[name]}
         if not old:
             return None
         step = self._back_up(command, old)
         for name in old:
-            path, new = self.path(name), files[name]
-            if self.read(name) != old[name]:
+            path, new = self.root / name, files[name]
+            if self._read(name) != old[name]:
                 raise CourseError(f"{path} was saved just now, so it was left alone. Try again.")
             if new is None:
                 path.unlink()
@@ -92,7 +83,7 @@ class Backups:
                 write_whole(path, new, drafts=self._drafts(path))
         return step
 
-    def undo(self) -> tuple[Step, Step | None]:
+    def undo(self) -> tuple[Backup, Backup | None]:
         """Take back the latest step. Gives it, and the step that holds what was there meanwhile."""
         self._require_known_format()
         if not (steps := self.undoable()):
@@ -101,23 +92,26 @@ class Backups:
         (steps[-1].folder / UNDONE).touch()
         return steps[-1], kept
 
-    def _back_up(self, command: str, files: Files) -> Step:
-        draft = self.folder / f"unfinished-{uuid.uuid4().hex[:8]}"
-        draft.mkdir(parents=True)
+    def _read(self, name: str) -> bytes | None:
+        path = self.root / name
+        return path.read_bytes() if path.exists() else None
+
+    def _back_up(self, command: str, files: Files) -> Backup:
+        draft = Backup(0, command, self.folder / f"unfinished-{uuid.uuid4().hex[:8]}")
         for name, data in files.items():
-            copy = _copy(draft, name + ABSENT if data is None else name)
+            copy = draft.copy_of(name + ABSENT if data is None else name)
             copy.parent.mkdir(parents=True, exist_ok=True)
             write_whole(copy, data or b"")
         number = max((step.number for step in self._steps()), default=0) + 1
-        return Step(number, command, draft.rename(self.folder / f"{number:04}-{command}"))
+        return Backup(number, command, draft.folder.rename(self.folder / f"{number:04}-{command}"))
 
     def _drafts(self, path: Path) -> Path | None:
         """Among the backups, where one that a killed command leaves is in nobody's way."""
         return self.folder if self.folder.stat().st_dev == path.parent.stat().st_dev else None
 
-    def _steps(self) -> list[Step]:
+    def _steps(self) -> list[Backup]:
         names = (re.fullmatch(r"([0-9]+)-([a-z]+)", path.name) for path in self.folder.glob("*"))
-        steps = [Step(int(name[1]), name[2], self.folder / name[0]) for name in names if name]
+        steps = [Backup(int(name[1]), name[2], self.folder / name[0]) for name in names if name]
         return sorted(steps, key=lambda step: step.number)
 
     def _require_known_format(self) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from checker.course import Course, Exercise
+from checker.course.source import is_reference
 from checker.engine.cache import Verdicts
 from checker.engine.report import Result, as_json
 from checker.runtime.child.code import Code
@@ -43,36 +44,49 @@ class Folder:
         """The modules as they are now, with those that notebooks supply."""
         return read_code(self.path, self.course)
 
+    def first_unfinished(self, code: Code) -> Exercise | None:
+        """Stored results settle this if they can. If not, what they leave open is checked."""
+        known = self.progress.fresh(code)
+        passed = {id for id, result in known.items() if result.status == "passed"}
+        left = [exercise for exercise in self.course.select(()) if exercise.id not in passed]
+        while left:
+            # One exercise usually settles it. The rest of its chapter costs little more to check.
+            chapter = [exercise for exercise in left if exercise.chapter == left[0].chapter]
+            batch = left[:1] if left[0].id in known else chapter
+            for exercise, result in zip(batch, self.progress.check(code, batch)):
+                if result.status != "passed":
+                    return exercise
+                left.remove(exercise)
+        return None
+
+    def latest_begun(self) -> Exercise:
+        """The exercise that the learner is in the middle of, or else the one just finished."""
+        code, exercises = self.read(), self.course.select(())
+        if not (current := self.first_unfinished(code)):
+            return exercises[-1]
+        [result] = self.progress.check(code, [current])
+        begun = result.score or result.failures
+        return current if begun else exercises[max(exercises.index(current) - 1, 0)]
+
     def swapped(self, code: Code) -> dict[str, str]:
         """A note on each exercise that holds the reference solution, or began as it."""
         if not self.state:
             return {}
-        notes = {}
+        notes, latest = {}, {}
         with contextlib.suppress(OSError):
-            steps = Backups(self.path, self.state).undoable()
-            latest = {
-                Path(name).stem: step
-                for step in steps
-                if step.command != "update"
-                for name in step.replaced
-            }
-            for id, step in latest.items():
-                if step.command == "swap" and code.modules.get(id) != step.replaced[f"{id}.py"]:
-                    notes[id] = "swapped in, then edited"
-        for exercise in self.course.exercises:
-            if is_reference(exercise, code.modules.get(exercise.id)):
+            steps = [s for s in Backups(self.path.parent).undoable() if s.command != "update"]
+            latest = {name: step for step in steps for name in step.replaced}
+        for exercise in (e for e in self.course.exercises if e.id in code.modules):
+            name, source = f"exercises/{exercise.file}", code.modules[exercise.id]
+            step = latest.get(name)
+            if is_reference(source, exercise):
                 notes[exercise.id] = "swapped in"
-        return {id: note for id, note in notes.items() if id in code.modules}
+            elif step and step.command == "swap" and source != step.replaced[name]:
+                notes[exercise.id] = "swapped in, then edited"
+        return notes
 
     def as_json(self, code: Code, results: Sequence[Result]) -> dict[str, Any]:
         data, swapped = as_json(results), self.swapped(code)
         for exercise in data["exercises"]:
             exercise["swapped"] = exercise["id"] in swapped
         return data
-
-
-def is_reference(exercise: Exercise, source: bytes | None) -> bool:
-    """Whether this is the reference solution, whatever its line endings."""
-    if source is None or not exercise.solution.is_file():
-        return False
-    return source.splitlines() == exercise.solution.read_bytes().splitlines()

@@ -11,13 +11,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import takewhile
 
 from checker.course import cells
-from checker.course.cells import is_stub
+from checker.course.source import is_stub, parse
 
 RECORD = "tests/fingerprints.json"
 AS_SCRIPT = "from checker.models import Array  # Lets the next line work in a script."
 IMPORTS, CONSTANTS = (ast.Import, ast.ImportFrom), (ast.Assign, ast.AnnAssign)
 
-Edit = tuple[int, int, list[str]]  # A slice of the file's lines, and what takes its place.
+Splice = tuple[int, int, list[str]]  # A slice of the file's lines, and what takes its place.
 
 
 def fingerprint(text: str) -> str:
@@ -79,7 +79,7 @@ def merge_docstrings(source: str, stub: str, known: Collection[str]) -> str:
 
 class Module:
     def __init__(self, source: str) -> None:
-        self.lines, self.body = source.split("\n"), cells.parse(source)
+        self.lines, self.body = source.split("\n"), parse(source).body
         self.functions = {n.name: n for n in self.body if isinstance(n, ast.FunctionDef)}
         self.names, self.top = _bound(source), int(source.startswith("#!"))
 
@@ -111,7 +111,7 @@ def _are(lines: Iterable[str], known: Collection[str]) -> bool:
     return all(fingerprint(line) in known for line in lines)
 
 
-def _lesson(mine: Module, new: Module, known: Collection[str]) -> Iterator[Edit]:
+def _lesson(mine: Module, new: Module, known: Collection[str]) -> Iterator[Splice]:
     if not (lesson := new.docstring(new.body)):
         return
     is_news, old = not _are(new.text(lesson), known), mine.docstring(mine.body)
@@ -121,7 +121,7 @@ def _lesson(mine: Module, new: Module, known: Collection[str]) -> Iterator[Edit]
         yield mine.top, mine.top, [*new.text(lesson), ""]
 
 
-def _docstrings(mine: Module, new: Module, known: Collection[str]) -> Iterator[Edit]:
+def _docstrings(mine: Module, new: Module, known: Collection[str]) -> Iterator[Splice]:
     """A stub is replaced whole. A docstring that is all the learner's own is left alone."""
     for name in mine.functions.keys() & new.functions.keys():
         function, stub = mine.functions[name], new.functions[name]
@@ -137,7 +137,7 @@ def _docstrings(mine: Module, new: Module, known: Collection[str]) -> Iterator[E
 
 def _replacing(
     mine: Module, old: ast.stmt, new: list[str], known: Collection[str]
-) -> Iterator[Edit]:
+) -> Iterator[Splice]:
     """What the learner wrote in a docstring becomes comments below the new one."""
     ours = {*known, *map(fingerprint, new)}
     notes = [line.strip() for line in mine.text(old) if fingerprint(line) not in ours]
@@ -148,7 +148,7 @@ def _replacing(
         yield old.lineno - 1, old.end_lineno or 0, [indent + line if line else "" for line in lines]
 
 
-def _preamble(mine: Module, new: Module) -> Iterator[Edit]:
+def _preamble(mine: Module, new: Module) -> Iterator[Splice]:
     """The imports and constants that are missing. Old ones stay, as the code may use them."""
     for node in new.body:
         names = set() if isinstance(node, ast.FunctionDef) else _bound("\n".join(new.text(node)))
@@ -162,7 +162,7 @@ def _preamble(mine: Module, new: Module) -> Iterator[Edit]:
         yield place, place, lines
 
 
-def _edited(lines: list[str], edits: list[Edit]) -> str:
+def _edited(lines: list[str], edits: list[Splice]) -> str:
     lines = list(lines)
     for start, end, new in sorted(edits, key=lambda edit: edit[:2])[::-1]:  # Ties keep their order.
         lines[start:end] = new

@@ -28,28 +28,28 @@ def git(root: Path, *args: str, stdin: bytes = b"") -> bytes:
     return done.stdout
 
 
-def word(root: Path, *args: str, stdin: bytes = b"") -> str:
+def git_text(root: Path, *args: str, stdin: bytes = b"") -> str:
     return git(root, *args, stdin=stdin).decode().strip()
 
 
-def paths(root: Path, command: str, *args: str) -> set[str]:
+def git_paths(root: Path, command: str, *args: str) -> set[str]:
     return set(git(root, command, "-z", *args).decode(errors="surrogateescape").split("\0")[:-1])
 
 
 def has_upstream(root: Path) -> bool:
     try:
-        return (root / ".git").exists() and bool(word(root, "rev-parse", UPSTREAM))
+        return (root / ".git").exists() and bool(git_text(root, "rev-parse", UPSTREAM))
     except (GitError, OSError):
         return False
 
 
 def pull(root: Path) -> set[str]:
     """Merge what has been fetched. Gives the paths that it changed upstream."""
-    head, new = word(root, "rev-parse", "HEAD", UPSTREAM).split()
-    base = word(root, "merge-base", head, new)
+    head, new = git_text(root, "rev-parse", "HEAD", UPSTREAM).split()
+    base = git_text(root, "merge-base", head, new)
     if base == new:
         return set()
-    changed = paths(root, "diff", "--name-only", "--no-renames", base, new)
+    changed = git_paths(root, "diff", "--name-only", "--no-renames", base, new)
     _set_aside(root, {path for path in changed if not path.startswith("exercises/")})
     if base == head:
         # Git leaves a file alone if the index has its new version already.
@@ -66,16 +66,14 @@ def pull(root: Path) -> set[str]:
 
 def _set_aside(root: Path, incoming: set[str]) -> None:
     """Uncommitted changes to the course's other files would stop the merge. They go to a backup."""
-    edited = paths(root, "diff", "--name-only", "--no-renames", "HEAD")
-    added = paths(root, "ls-files", "--others", "--exclude-standard")
+    edited = git_paths(root, "diff", "--name-only", "--no-renames", "HEAD")
+    added = git_paths(root, "ls-files", "--others", "--exclude-standard")
     git(root, "reset", "--quiet")  # A merge needs a clean index. No file changes.
     if not (in_the_way := sorted(incoming & (edited | added))):
         return
     (root / ".kata").mkdir(exist_ok=True)
-    folder, tracked = (
-        Path(tempfile.mkdtemp("", "set-aside-", root / ".kata")),
-        paths(root, "ls-files"),
-    )
+    folder = Path(tempfile.mkdtemp(prefix="set-aside-", dir=root / ".kata"))
+    tracked = git_paths(root, "ls-files")
     for path in in_the_way:
         if (root / path).exists():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
@@ -89,15 +87,15 @@ def _with_exercises_of(root: Path, base: str, new: str) -> str:
     """A commit on top of `new` that takes back its changes to exercises/."""
     entries = git(root, "ls-tree", new).splitlines(keepends=True)
     others = b"".join(entry for entry in entries if not entry.endswith(b"\texercises\n"))
-    tree = word(root, "mktree", stdin=others + git(root, "ls-tree", base, "exercises"))
-    return word(root, "commit-tree", tree, "-p", new, "-m", "Leave exercises/ to kata update")
+    tree = git_text(root, "mktree", stdin=others + git(root, "ls-tree", base, "exercises"))
+    return git_text(root, "commit-tree", tree, "-p", new, "-m", "Leave exercises/ to kata update")
 
 
 def _merge(root: Path, commit: str) -> None:
     try:
         git(root, "merge", "--no-ff", "--no-autostash", "-m", "Update the course", commit)
     except GitError:
-        if not (conflicts := paths(root, "diff", "--name-only", "--diff-filter=U")):
+        if not (conflicts := git_paths(root, "diff", "--name-only", "--diff-filter=U")):
             raise
         git(root, "merge", "--abort")
         raise GitError(
@@ -108,7 +106,7 @@ def _merge(root: Path, commit: str) -> None:
 
 if __name__ == "__main__":
     try:
-        pull(Path(word(Path.cwd(), "rev-parse", "--show-toplevel")))
+        pull(Path(git_text(Path.cwd(), "rev-parse", "--show-toplevel")))
     except GitError as error:
         sys.exit(str(error))
     print("Next: python kata.py update")

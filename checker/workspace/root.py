@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from checker.course import HOME, Course, CourseError, assignment, built_in
-
-MARKER = assignment.NAME
+from checker.workspace.backups import Backups
 
 
 @dataclass(frozen=True)
@@ -29,8 +28,8 @@ class Workspace:
         start = (start or Path.cwd()).absolute()
         installed_in = [Path(sys.prefix).parent] if Path(sys.prefix).name == ".venv" else []
         for folder in [start, *start.parents, HOME, *installed_in]:
-            if (folder / MARKER).is_file():
-                return cls(folder, assignment.read(folder / MARKER))
+            if (folder / assignment.NAME).is_file():
+                return cls(folder, assignment.read(folder / assignment.NAME))
             if any(folder.glob("exercises/e[0-9]*_*.py")):
                 return cls(folder, built_in())
         return cls(start, built_in())
@@ -42,3 +41,12 @@ class Workspace:
                 "Go to your workspace, or make one with `kata init DIR`."
             )
         return self.exercises
+
+    def backups(self) -> Backups:
+        """For a command that replaces files, which must be run from inside the workspace."""
+        if not Path.cwd().is_relative_to(self.root):
+            raise CourseError(f"This folder is in no workspace. Go to yours, or to {self.root}.")
+        if (self.root / assignment.NAME).is_file():
+            self.exercises.mkdir(exist_ok=True)
+        self.require_exercises()
+        return Backups(self.root)

@@ -12,7 +12,7 @@ from checker.course.stubs import stub
 from checker.files import write_whole
 from checker.workspace import editor, wheel
 
-LAUNCHER = "kata.py"
+LAUNCHER, WORKFLOW = "kata.py", ".github/workflows/katas.yml"
 PYTEST_INI = """\
 [pytest]
 testpaths = tests
@@ -51,7 +51,7 @@ Where the checker says `kata`, type `python kata.py`. The checks are in `tests/k
 read. A grader may run them on other cases too, and add checks of its own, so write what each
 docstring asks for. If you push this folder to GitHub, the Actions tab shows the checker's verdict.
 """
-WORKFLOW = f"""\
+WORKFLOW_TEXT = f"""\
 name: Katas
 on: [push, pull_request, workflow_dispatch]
 permissions:
@@ -86,7 +86,7 @@ def files(course: Course) -> dict[str, bytes]:
         "README.md": README.format(title=course.title or "Bellman katas"),
         "pytest.ini": PYTEST_INI,
         ".gitignore": GITIGNORE,
-        ".github/workflows/katas.yml": WORKFLOW,
+        WORKFLOW: WORKFLOW_TEXT,
         "exercises/__init__.py": "",
     }
     for exercise in course.exercises:

@@ -6,28 +6,29 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from checker.course import Course, CourseError, assignment, cells
+from checker.course import Course, CourseError, assignment
 from checker.course.manifest import STUBS
 from checker.course.notebooks import UnreadableNotebook
+from checker.course.source import UNPARSABLE
 from checker.course.stubs import stub
 from checker.files import recall, remember
 from checker.workspace import merging, starter
-from checker.workspace.backups import Backups, Step
+from checker.workspace.backups import Backup, Backups
 from checker.workspace.merging import RECORD, fingerprint
 from checker.workspace.notebooks import FOLDER, writing
 from checker.workspace.root import Workspace
+from checker.workspace.starter import LAUNCHER, WORKFLOW
 
 # The first release left no record in its workspaces. This is what it would have held.
 FIRST_RELEASE = Path(__file__).with_name("first_release.json")
 WHEELS = "*/bellman_katas-*.whl"
-WORKFLOW = ".github/workflows/katas.yml"
 HANDED_OUT = ["exercises/*.py", f"{FOLDER}/*.ipynb", "tests/*/**/*.py", ".vscode/*.json", WHEELS]
-HANDED_OUT += [assignment.NAME, starter.LAUNCHER, WORKFLOW, "README.md", "pytest.ini"]
+HANDED_OUT += [assignment.NAME, LAUNCHER, WORKFLOW, "README.md", "pytest.ini"]
 
 
 @dataclass
 class Update:
-    step: Step | None = None
+    backup: Backup | None = None
     skipped: dict[str, str] = field(default_factory=dict)  # Why, by file.
 
 
@@ -99,7 +100,7 @@ def update(workspace: Workspace, course: Course, fresh: Mapping[str, bytes]) -> 
             outcome.skipped[name] = "is not UTF-8 text"
         except UnreadableNotebook as reason:
             outcome.skipped[name] = str(reason)
-        except cells.UNPARSABLE as error:
+        except UNPARSABLE as error:
             outcome.skipped[name] = f"has a syntax error in line {getattr(error, 'lineno', 1)}"
         else:
             if mine is None or mine.splitlines() != new.splitlines():
@@ -108,8 +109,7 @@ def update(workspace: Workspace, course: Course, fresh: Mapping[str, bytes]) -> 
     if files:
         done = {name: fresh[name] for name in fresh.keys() - outcome.skipped.keys()}
         files[record] = merging.record(done, records[1])
-        by_exercises = {_from_exercises(name): data for name, data in files.items()}
-        outcome.step = Backups(workspace.exercises, workspace.state).replace("update", by_exercises)
+        outcome.backup = Backups(root).replace("update", files)
     return outcome
 
 
@@ -125,10 +125,6 @@ def _old_wheels(root: Path, fresh: Mapping[str, bytes], changed: Mapping[str, ob
     folders |= {".github"} if "vendor" in folders else set()  # Where the first release put it.
     names = [p.relative_to(root).as_posix() for p in root.glob(WHEELS) if p.parent.name in folders]
     return [name for name in names if name not in fresh and name.encode() not in in_use]
-
-
-def _from_exercises(name: str) -> str:
-    return name.removeprefix("exercises/") if name.startswith("exercises/") else f"../{name}"
 
 
 def _text(data: bytes) -> str:

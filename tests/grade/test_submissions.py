@@ -40,7 +40,7 @@ def found(request, tmp_path, course, write, zipped):
             source = write(tmp_path / "class", files)
         with contextlib.ExitStack() as opened:
             top = opened.enter_context(tree.opened(source))
-            students = roster(top, assignment, opened).students
+            students = roster(top, assignment, opened)
             return {
                 student.name: read_submission(student.uploads, assignment) for student in students
             }
@@ -222,6 +222,17 @@ def test_loose_files_are_grouped_by_their_owner(found):
     assert "e05_q_values" in submissions["a"].code.modules
 
 
+def test_the_ending_of_a_loose_file_is_no_part_of_its_owners_name(found, zipped):
+    files = {f"a_{E04}": "", "a_e05_q_values.ipynb": notebook(), "b_e05_q_values.zip": zipped({})}
+    assert list(found(files)) == ["a", "b"]
+
+
+def test_a_stub_in_another_encoding_does_not_beat_a_notebook(found, work):
+    stub = f"# café\n{work.e04_stub}".encode("cp1252")
+    mine = notebook("def evaluation_sweep():\n    return 'notebook'")
+    assert b"'notebook'" in e04s(found({f"a/{E04}": stub, "a/hw.ipynb": mine, "b/x.py": ""}))["a"]
+
+
 def test_a_folder_and_a_zip_of_one_name_are_two_rows(found, zipped):
     assert e04s(found({f"a/{E04}": "1", "a.zip": zipped({E04: "2"})})) == {
         "a": b"1",
@@ -309,7 +320,7 @@ def test_links_on_the_disk_are_not_followed(tmp_path, course, write, work):
     except OSError:
         pytest.skip("this account can't make links")
     with contextlib.ExitStack() as opened, tree.opened(tmp_path / "class") as top:
-        students = roster(top, whole := course(""), opened).students
+        students = roster(top, whole := course(""), opened)
         submissions = [read_submission(student.uploads, whole) for student in students]
     assert [submission.code.modules for submission in submissions] == [{}, {}, {}]
     assert all("is a link" in submission.notes[0] for submission in submissions)

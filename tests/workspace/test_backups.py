@@ -23,17 +23,17 @@ from checker.course import CourseError
 from checker.workspace import backups
 from checker.workspace.backups import Backups
 
-NAMES = ["e01_a.py", "e02_b.py", "e03_c.py"]
+NAMES = ["exercises/e01_a.py", "exercises/e02_b.py", "exercises/e03_c.py"]
 CONTENTS = {"swap": b"solution\n", "reset": b"stub\n"}
 
 
 def history(root):
     (root / "exercises").mkdir(exist_ok=True)
-    return Backups(root / "exercises", root / ".kata")
+    return Backups(root)
 
 
 def contents(root):
-    paths = {name: root / "exercises" / name for name in NAMES}
+    paths = {name: root / name for name in NAMES}
     return {name: path.read_bytes() if path.exists() else None for name, path in paths.items()}
 
 
@@ -85,7 +85,7 @@ class Learner(RuleBasedStateMachine):
     @rule(name=st.sampled_from(NAMES))
     def edit(self, name):
         self.written.append(f"line {len(self.written)} é\r\n".encode())
-        with (history(self.root).exercises / name).open("ab") as file:
+        with (history(self.root).root / name).open("ab") as file:
             file.write(self.written[-1])
 
     @rule(
@@ -140,10 +140,10 @@ def test_undo_recovers_from_a_kill_at_every_line_of_a_swap(tmp_path):
     swap = dict.fromkeys(NAMES[:2], CONTENTS["swap"])
     for line in itertools.count():
         (root := tmp_path / str(line)).mkdir()
-        (history(root).exercises / NAMES[0]).write_bytes(b"mine\n")
+        (history(root).root / NAMES[0]).write_bytes(b"mine\n")
         root, finished = interrupted(root, lambda h: h.replace("swap", swap), line, killed=True)
         assert contents(root)[NAMES[0]] in (b"mine\n", CONTENTS["swap"])
-        assert {path.name for path in (root / "exercises").iterdir()} <= set(NAMES)
+        assert {f"exercises/{path.name}" for path in (root / "exercises").iterdir()} <= set(NAMES)
         if history(root).undoable():
             history(root).undo()
         assert contents(root) == mine
@@ -163,9 +163,9 @@ def test_the_layout_of_format_1_can_be_read(tmp_path):
     }.items():
         (path := tmp_path / ".kata/backups/v1" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
-    (history(tmp_path).exercises / "e02_b.py").write_bytes(b"stub")
+    (history(tmp_path).root / NAMES[1]).write_bytes(b"stub")
     assert [history(tmp_path).undo()[0].number for _ in range(2)] == [10, 9]
-    assert contents(tmp_path) == {"e01_a.py": b"first", "e02_b.py": None, "e03_c.py": None}
+    assert contents(tmp_path) == dict(zip(NAMES, [b"first", None, None]))
     with pytest.raises(CourseError, match="no swap or reset"):
         history(tmp_path).undo()
 
@@ -177,7 +177,7 @@ def test_backups_of_another_format_are_refused(tmp_path):
 
 
 def test_a_file_that_is_saved_during_a_swap_is_left_alone(tmp_path, monkeypatch):
-    path = history(tmp_path).exercises / NAMES[0]
+    path = history(tmp_path).root / NAMES[0]
     path.write_bytes(b"old")
 
     def write_while_saving(target, data, **options):

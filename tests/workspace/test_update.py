@@ -115,7 +115,7 @@ def git(monkeypatch, tmp_path):
         if commit:
             write(root, commit)
             pull.git(root, "add", "--all")
-        return pull.word(root, *(args or ("commit", "-m", "Change")))
+        return pull.git_text(root, *(args or ("commit", "-m", "Change")))
 
     return run
 

@@ -4,7 +4,6 @@ import io
 import json
 import re
 import tarfile
-import zipfile
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 from checker.grade.names import key
 from checker.grade.platforms.sheet import ASSIGNMENT, Person, Sheet, choose_column
 from checker.grade.tables import Lines, is_blank, padded, parse_number
+from checker.workspace.wheel import zipped
 
 _UPLOAD = r"((?P<attachment>[1-9]\d*)_(?P<file>.+)|(link|text)\.html)"
 ENTRY = re.compile(rf"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_{_UPLOAD}")
@@ -66,7 +66,7 @@ def feedback_file(entries: Sequence[str], text: bytes) -> tuple[str, bytes] | No
     """
     kinds: dict[tuple[str, ...], Callable[[bytes], bytes]] = {
         (".py", ".txt", ".md"): bytes,
-        (".zip",): _zip,
+        (".zip",): lambda text: zipped({"feedback.txt": text}),
         (".ipynb",): _notebook,
         (".tar.gz", ".tgz"): _tar,
     }
@@ -75,12 +75,6 @@ def feedback_file(entries: Sequence[str], text: bytes) -> tuple[str, bytes] | No
             if entry.lower().endswith(endings):
                 return entry, wrap(text)
     return None
-
-
-def _zip(text: bytes) -> bytes:
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
-        archive.writestr("feedback.txt", text)
-    return data.getvalue()
 
 
 def _tar(text: bytes) -> bytes:

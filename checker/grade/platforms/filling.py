@@ -2,13 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from checker.course import counted
 from checker.grade.outputs import Outputs
 from checker.grade.platforms import moodle
-from checker.grade.platforms.history import History
-from checker.grade.platforms.matching import Match
+from checker.grade.platforms.history import SheetHistory
 from checker.grade.platforms.sheet import Person, Sheet
 from checker.grade.rows import Row
 from checker.grade.tables import as_csv, number, parse_number
@@ -29,15 +28,15 @@ class Filling:
         self.sheet, self.outputs, self.points, self.replace = sheet, outputs, points, replace
         self.factor = sheet.maximum / points if sheet.maximum and points else 1.0
         self.name = f"{sheet.path.stem}-filled.csv"
-        self.history = History(sheet, outputs)
+        self.history = SheetHistory(sheet, outputs)
         self.filled = self.kept = 0
         self.unmatched: list[str] = []  # A line for each thing to look at.
         self.advice: dict[str, None] = {}  # What to do about some of them, each said once.
         # The students whose rows all hold some other mark, which their feedback would contradict.
         self.overruled: set[str] = set()
 
-    def write(self, rows: Sequence[Row], matches: Mapping[str, Match]) -> None:
-        self._fill(rows, matches)
+    def write(self, rows: Sequence[Row]) -> None:
+        self._fill(rows)
         self.outputs.write(self.name, as_csv(self.sheet.lines, self.sheet.delimiter))
         self.history.commit(self.name)
         unmatched = "".join(f"{line}\n" for line in self.unmatched)
@@ -62,11 +61,11 @@ class Filling:
         else:
             yield "Nobody is unmatched."
 
-    def _fill(self, rows: Sequence[Row], matches: Mapping[str, Match]) -> None:
+    def _fill(self, rows: Sequence[Row]) -> None:
         self.history.restore_edits()
         claims: defaultdict[Person, list[Row]] = defaultdict(list)
         for row in rows:
-            match = matches[row.student.name]
+            match = row.student.match
             if match.problem:
                 self.unmatched.append(match.problem)
             if match.advice:
@@ -75,8 +74,7 @@ class Filling:
                 claims[person].append(row)
 
         def strength(row: Row) -> tuple[bool, bool, bool]:
-            is_own = not matches[row.student.name].is_group
-            return row.overridden and is_own, row.overridden, row.readable
+            return row.overridden and not row.student.match.is_group, row.overridden, row.readable
 
         anonymous = any(row.student.platform == "anonymous" for row in rows)
         accepted = set()

@@ -12,11 +12,11 @@ from checker.course import CourseError
 from checker.grade import tables
 from checker.grade.outputs import Outputs
 from checker.grade.platforms import read_sheet
-from checker.grade.platforms.matching import Matcher
+from checker.grade.platforms.matching import People
 from checker.grade.platforms.sheet import Person, Sheet
 
 
-class History:
+class SheetHistory:
     """Make it before the run writes anything. A place is a person's mark, or their comment."""
 
     def __init__(self, sheet: Sheet, outputs: Outputs) -> None:
@@ -126,7 +126,7 @@ def _recovered(sheet: Sheet, folder: Path) -> dict[str, Any]:
     for path in sorted(folder.glob("*-filled.csv"), key=lambda path: -path.stat().st_mtime):
         with contextlib.suppress(CourseError, OSError):
             filled = read_sheet(path, sheet.title)
-            matcher, marks = Matcher(filled), {}
+            people, marks = People(filled.people), {}
             columns = "student", "total", "max_total", "platform_id"
             for _, row in tables.records(folder / "grades.csv", columns):
                 points, *scores = (tables.parse_number(c) or 0.0 for c in [*row.values()][2:-2])
@@ -134,7 +134,7 @@ def _recovered(sheet: Sheet, folder: Path) -> dict[str, Any]:
                 # Not the total, which a person may have changed.
                 ours = {round(round(sum(scores), 4) * factor, 2) for factor in factors}
                 id = row["platform_id"]
-                for person in matcher.by_id[id] if id else matcher.named(row["student"]):
+                for person in people.by_id[id] if id else people.named(row["student"]):
                     if tables.parse_number(cell := person.cells[filled.column]) in ours:
                         marks[_place(filled, person, filled.column)] = _fingerprint(cell)
             cells = {place: who.cells[n] for place, who, n in _places(filled) if place not in marks}

@@ -1,13 +1,13 @@
 """Finds the rows of a sheet that a submission belongs to."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from pathlib import Path
 
 from checker.course import CourseError
 from checker.grade import tables
 from checker.grade.names import agrees, key, spellings
-from checker.grade.platforms.sheet import Person, Sheet
+from checker.grade.platforms.sheet import Match, Person, Sheet
 from checker.grade.roster import Student
 
 GROUPS = "groups.csv"
@@ -21,24 +21,14 @@ ANONYMOUS_ADVICE = (
 )
 
 
-@dataclass
-class Match:
-    people: list[Person] = field(default_factory=list)
-    is_group: bool = False
-    problem: str = ""  # Why there are no people.
-    advice: str = ""
+class People:
+    """The people of a sheet, by each thing that they may be known by."""
 
-    def teams_with(self, other: "Match") -> bool:
-        """Some downloads have a copy of a group's work for each member."""
-        return any(a.group == b.group != "" for a in self.people for b in other.people)
-
-
-class Matcher:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, people: Iterable[Person]) -> None:
         self.by_id: defaultdict[str, list[Person]] = defaultdict(list)
         self.by_name: defaultdict[str, list[Person]] = defaultdict(list)
         self.by_group: defaultdict[str, list[Person]] = defaultdict(list)
-        for person in sheet.people:
+        for person in people:
             self.by_id[person.id].append(person)
             for spelling in set().union(*map(spellings, [person.id, person.name, *person.aliases])):
                 self.by_name[spelling].append(person)
@@ -86,7 +76,16 @@ def _group_key(name: str) -> str:
     return key(name) or name  # A group's name may be all symbols.
 
 
-def add_groups(sheet: Sheet, path: Path) -> None:
+def match_all(students: Iterable[Student], sheet: Sheet, groups: Path) -> None:
+    """Give each student their match. `groups` is the instructor's table, which may not exist."""
+    if groups.exists():
+        _add_groups(sheet, groups)
+    everyone = People(sheet.people)
+    for student in students:
+        student.match = everyone.match(student)
+
+
+def _add_groups(sheet: Sheet, path: Path) -> None:
     """Read Canvas's own list of a group set, or a table of `student` and `group`."""
     try:
         who, group = "canvas_user_id", "group_name"
@@ -94,9 +93,9 @@ def add_groups(sheet: Sheet, path: Path) -> None:
     except CourseError:
         who, group = "student", "group"
         rows = tables.records(path, [who, group])
-    matcher = Matcher(sheet)
+    everyone = People(sheet.people)
     for number, row in rows:
-        people = matcher.by_id[row[who]] or (matcher.named(row[who]) if who == "student" else [])
+        people = everyone.by_id[row[who]] or (everyone.named(row[who]) if who == "student" else [])
         if len(people) == 1:
             people[0].group = row[group]
         elif who == "student":  # Canvas's list may have students of other sections.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from checker.course import CourseError
-from checker.grade.platforms.sheet import GROUP, Person, Sheet, Status, choose_column, titled
+from checker.grade.platforms.sheet import Person, Sheet, SubmissionStatus, choose_column
 from checker.grade.tables import Lines, is_blank, padded, parse_number
 
 # The id is a participant's or, from Moodle 4.1, a group's. The default group has none.
@@ -17,6 +17,7 @@ PARTICIPANT = re.compile(r"(?P<word>[^\W\d][^\d@,;\t]*?)(?P<id>\d+)")  # "Partic
 STATUS = re.compile(
     r"^\s*(e?stat|estad|tila|stav|стат|состоян|状[态態]|狀態|ステータス|상태)", re.I
 )
+GROUP = re.compile(r"gro[eu]p|grup|team|ryhmä|csoport|skupin|груп|グループ|组|組|그룹", re.I)
 COMMENTS = re.compile(r"[ck]omm?ent|feedback|opmerk|коммент|отзыв|コメント|评语|評語", re.I)
 LATE = re.compile(
     r"\b(late|spät(er)?|verspätet|laat|retard|ritardo|retraso|después|tard|atrasado|fora de prazo"
@@ -52,8 +53,8 @@ def read_sheet(path: Path, lines: Lines, delimiter: str, wanted: str | None) -> 
     column = choose_column(path, header, grades, wanted, first=2)
     out_of = body[0][column + 1].strip() if column in grades else ""
 
-    status = titled(STATUS, header, range(1, column))
-    group = titled(GROUP, header, range((status or 1) + 1, column))
+    status = _titled(STATUS, header, range(1, column))
+    group = _titled(GROUP, header, range((status or 1) + 1, column))
     people = []
     for line, id in members:
         name = id[0] if status == 1 else line[1]  # Blind marking leaves out the names.
@@ -62,19 +63,24 @@ def read_sheet(path: Path, lines: Lines, delimiter: str, wanted: str | None) -> 
         person.group = line[group].strip() if group else ""
         person.status = read_status(line[status] if status else "")
         people.append(person)
-    comments = titled(COMMENTS, header, range(column + 2, len(header)))
+    comments = _titled(COMMENTS, header, range(column + 2, len(header)))
     return Sheet(path, [header, *body], delimiter, column, out_of, people, comments)
 
 
-def read_status(cell: str) -> Status:
+def _titled(pattern: re.Pattern[str], header: list[str], among: range) -> int | None:
+    """The last of these columns whose title fits."""
+    return next((n for n in reversed(among) if pattern.search(header[n])), None)
+
+
+def read_status(cell: str) -> SubmissionStatus:
     """From text such as "Draft (not submitted) - 2 days 3 hours late - Graded"."""
     first, *rest = cell.split(" - ")
     draft = bool(re.search(r"[(\uff08]", first))  # No other status has brackets.
     # The other parts that have numbers are an extension, with its year, and "overdue by:".
     times = [part for part in rest if re.search(r"\d", part) and not re.search(r"\d{4}|:", part)]
     if late := next(filter(LATE.search, times), None):
-        return Status(True, _days(late), draft)
-    return Status(draft=draft, unclear=" - ".join(times))
+        return SubmissionStatus(True, _days(late), draft)
+    return SubmissionStatus(draft=draft, unclear=" - ".join(times))
 
 
 def _days(duration: str) -> float | None:

@@ -8,12 +8,10 @@ from checker.course import CourseError
 from checker.grade.tables import Lines, number, parse_number
 
 ASSIGNMENT = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)")  # A Canvas column that takes marks.
-# Titles are in the instructor's language.
-GROUP = re.compile(r"gro[eu]p|grup|team|ryhmä|csoport|skupin|груп|グループ|组|組|그룹", re.I)
 
 
 @dataclass(frozen=True)
-class Status:
+class SubmissionStatus:
     """What a platform reports of a submission."""
 
     late: bool = False
@@ -29,11 +27,21 @@ class Person:
     name: str
     aliases: list[str]  # Logins and the like, which a folder might be named for.
     group: str = ""
-    status: Status = field(default_factory=Status)
+    status: SubmissionStatus = field(default_factory=SubmissionStatus)
     is_test_student: bool = False
 
     def __str__(self) -> str:
         return f"{' '.join(self.name.split())} (id {self.id})"
+
+
+@dataclass
+class Match:
+    """The people of a sheet whom a submission is from."""
+
+    people: list[Person] = field(default_factory=list)
+    is_group: bool = False
+    problem: str = ""  # Why there are no people.
+    advice: str = ""
 
 
 @dataclass
@@ -82,8 +90,3 @@ def choose_column(
     if options := ", ".join(repr(header[n]) for n in found or candidates):
         raise CourseError(f"{path}: say which column to fill, with --column: {options}.")
     raise CourseError(f"{path} has no column for marks. Make the assignment, then export again.")
-
-
-def titled(pattern: re.Pattern[str], header: list[str], among: range) -> int | None:
-    """The last of these columns whose title fits."""
-    return next((n for n in reversed(among) if pattern.search(header[n])), None)

@@ -1,6 +1,8 @@
 """The pages for the instructor: report.html, and similar.html. Neither needs any other file."""
 
 import datetime
+import functools
+import itertools
 import secrets
 import statistics
 from collections import Counter, defaultdict
@@ -11,11 +13,11 @@ from typing import Any
 import jinja2
 
 from checker.course import Course, counted
+from checker.course.source import without_docstrings
 from checker.grade.marking import Mark
 from checker.grade.outputs import Outputs
 from checker.grade.report.similarity import Pair, solutions
 from checker.grade.report.spool import Spool
-from checker.grade.report.structure import numbered_lines
 from checker.grade.rows import Row
 from checker.grade.tables import number
 
@@ -123,10 +125,17 @@ def distribution(totals: Sequence[float], points: float) -> list[int]:
 
 def excerpt(source: str, marked: Sequence[int | None]) -> list[tuple[int, str]]:
     """A module's numbered lines. Of a long one, those around the first that is marked."""
-    lines = numbered_lines(source.encode())
+    lines = _readable_lines(source)
     focus = next((n for n, (number, _) in enumerate(lines) if number in marked), 0)
     start = max(0, min(focus - MAX_LINES // 2, len(lines) - MAX_LINES))
     return [(number, text[:MAX_WIDTH]) for number, text in lines[start : start + MAX_LINES]]
+
+
+@functools.lru_cache(maxsize=256)  # One module may be shown in many pairs.
+def _readable_lines(source: str) -> list[tuple[int, str]]:
+    """Without docstrings, and with no blank line at the top or after another."""
+    lines = [(0, ""), *without_docstrings(source.encode())]
+    return [(n, text) for (_, above), (n, text) in itertools.pairwise(lines) if text or above]
 
 
 def _outcome(mark: Mark) -> str:

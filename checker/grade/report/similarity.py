@@ -1,6 +1,6 @@
 """Finds work that is like another student's, or like a solution. It never changes a mark."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -21,7 +21,7 @@ SOLUTION, FAST_SOLUTION = "solutions/", "solutions/fast/"
 REST = "short functions, taken together"
 
 
-class Piece(NamedTuple):
+class Passage(NamedTuple):
     """What is compared: a long function, an exercise's short ones, or all the rest together."""
 
     title: str
@@ -46,10 +46,6 @@ class Pair:
     likenesses: list[Likeness] = field(default_factory=list)
 
     @property
-    def with_solution(self) -> bool:
-        return self.first in (SOLUTION, FAST_SOLUTION)
-
-    @property
     def exercises(self) -> list[str]:
         return sorted({id for likeness in self.likenesses for id in likeness.exercises})
 
@@ -59,11 +55,12 @@ class Pair:
 
 
 class Similarity:
-    """Each piece is paired with its nearest match only, so the list grows as the class does."""
+    """Each passage is paired with its nearest match only, so the list grows as the class does."""
 
     def __init__(self, course: Course, spool: Spool) -> None:
         self.exercises, self.spool = course.select(()), spool
-        self.letters: dict[str, str] = {}
+        # Each kind of token gets a letter when it is first seen, so that code compares as text.
+        self.letters: dict[str, str] = defaultdict(lambda: chr(len(self.letters) % 50_000))
         self.stubs = {e.id: self._functions(stub(e).encode(), e) for e in self.exercises}
         self.titles: set[str] = set()
         self.hashes: dict[str, int] = {}
@@ -71,24 +68,24 @@ class Similarity:
             self.add(name, modules)
 
     def add(self, name: str, modules: Mapping[str, bytes]) -> None:
-        pieces = list(self._pieces(modules))
-        self.hashes[name] = hash(repr(pieces))
-        for piece in pieces:
-            if piece.title != REST or len(piece.tokens) >= MIN_TOKENS_ACROSS_EXERCISES:
-                self.titles.add(piece.title)
-                self.spool.add(piece.title, (name, piece))
+        passages = list(self._passages(modules))
+        self.hashes[name] = hash(repr(passages))
+        for passage in passages:
+            if passage.title != REST or len(passage.tokens) >= MIN_TOKENS_ACROSS_EXERCISES:
+                self.titles.add(passage.title)
+                self.spool.add(passage.title, (name, passage))
 
     def pairs(self) -> list[Pair]:
         """Those with the most code in common come first."""
         pairs: dict[tuple[str, str], Pair] = {}
         for title in sorted(self.titles):
-            pieces = {name: Piece(*piece) for name, piece in sorted(self.spool.read(title))}
-            for first, second, likeness in _alike(pieces):
+            passages = {name: Passage(*passage) for name, passage in sorted(self.spool.read(title))}
+            for first, second, likeness in _alike(passages):
                 new = Pair(first, second, self.hashes[first] == self.hashes[second])
                 pairs.setdefault((first, second), new).likenesses.append(likeness)
         return sorted(pairs.values(), key=lambda pair: (-pair.weight, pair.first, pair.second))
 
-    def _pieces(self, modules: Mapping[str, bytes]) -> Iterator[Piece]:
+    def _passages(self, modules: Mapping[str, bytes]) -> Iterator[Passage]:
         rest = {}
         for exercise in self.exercises:
             id, short = exercise.id, ""
@@ -96,46 +93,45 @@ class Similarity:
                 if tokens == self.stubs[id].get(function):
                     continue
                 if len(tokens) >= MIN_TOKENS:
-                    yield Piece(f"{id}.{function}", [id], tokens)
+                    yield Passage(f"{id}.{function}", [id], tokens)
                 else:
                     short += tokens
             if len(short) >= MIN_TOKENS:
-                yield Piece(id, [id], short)
+                yield Passage(id, [id], short)
             elif short:
                 rest[id] = short
-        yield Piece(REST, [*rest], "".join(rest.values()))
+        yield Passage(REST, [*rest], "".join(rest.values()))
 
     def _functions(self, source: bytes, exercise: Exercise) -> dict[str, str]:
         functions = tokens_of(source, exercise.functions)
-        return {name: "".join(map(self._letter, tokens)) for name, tokens in functions.items()}
-
-    def _letter(self, token: str) -> str:
-        return self.letters.get(token) or self.letters.setdefault(
-            token, chr(len(self.letters) % 50_000)
-        )
+        return {
+            name: "".join(self.letters[t] for t in tokens) for name, tokens in functions.items()
+        }
 
 
-def _alike(pieces: dict[str, Piece]) -> Iterator[tuple[str, str, Likeness]]:
+def _alike(passages: dict[str, Passage]) -> Iterator[tuple[str, str, Likeness]]:
     """Each student's match with a solution, and with an earlier student who is nearer still."""
-    solved = {name: pieces.pop(name).tokens for name in (SOLUTION, FAST_SOLUTION) if name in pieces}
+    solved = {
+        name: passages.pop(name).tokens for name in (SOLUTION, FAST_SOLUTION) if name in passages
+    }
     earlier: dict[str, str] = {}
     family: dict[str, str] = {}  # Where each student's chain of matches ends.
     matches = []
-    for name, piece in pieces.items():
+    for name, passage in passages.items():
         family[name], nearest = name, 0.0
         for known in (solved, earlier):
             best = process.extractOne(
-                piece.tokens, known, scorer=fuzz.ratio, score_cutoff=MIN_PERCENT
+                passage.tokens, known, scorer=fuzz.ratio, score_cutoff=MIN_PERCENT
             )
             if best and best[1] > nearest:
                 _, nearest, other = best
                 family[name] = family.get(other, other)
                 matches.append((other, name, nearest))
         if nearest < 100:
-            earlier[name] = piece.tokens
+            earlier[name] = passage.tokens
     sizes = Counter(family.values())
     for other, name, percent in matches:
-        title, exercises, tokens = pieces[name]
+        title, exercises, tokens = passages[name]
         yield other, name, Likeness(title, exercises, percent, len(tokens), sizes[family[name]])
 
 

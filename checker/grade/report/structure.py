@@ -4,26 +4,21 @@ The code is parsed and never run.
 """
 
 import ast
-import warnings
 from collections.abc import Iterator, Sequence
+
+from checker.course.source import UNPARSABLE, parse
 
 MAX_TOKENS = 3000  # For one function. Comparing two takes the product of their lengths.
 IGNORED = (ast.expr_context, ast.Import, ast.ImportFrom, ast.Pass, ast.Assert)
 Definition = ast.FunctionDef | ast.ClassDef
 
 
-def parsed(source: bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
-
-
 def tokens_of(source: bytes, functions: Sequence[str]) -> dict[str, list[str]]:
     """The syntax tree of each of these functions, and then of the helpers that it uses."""
-    tree = parsed(source)
-    defined = {n.name: n for n in tree.body if isinstance(n, Definition)} if tree else {}
+    try:
+        defined = {node.name: node for node in parse(source).body if isinstance(node, Definition)}
+    except UNPARSABLE:
+        return {}
     helpers = {name: node for name, node in defined.items() if name not in functions}
     return {name: _tokens(defined[name], helpers) for name in functions if name in defined}
 
@@ -68,17 +63,3 @@ def _in_order(body: list[ast.stmt]) -> Iterator[ast.AST]:
             case _ if not isinstance(node, IGNORED):
                 yield node
                 stack += reversed([*ast.iter_child_nodes(node)])
-
-
-def numbered_lines(source: bytes) -> list[tuple[int, str]]:
-    """A module for a person to read: without its docstrings, which are mostly the stub's."""
-    tree, hidden = parsed(source), set[int]()
-    for owner in [tree, *tree.body] if tree else []:
-        if isinstance(owner, ast.Module | Definition) and ast.get_docstring(owner) is not None:
-            hidden.update(range(owner.body[0].lineno, (owner.body[0].end_lineno or 0) + 1))
-    lines: list[tuple[int, str]] = []
-    for number, line in enumerate(source.splitlines(), 1):
-        text = line.decode("utf-8-sig", errors="replace").rstrip()
-        if number not in hidden and (text or (lines and lines[-1][1])):
-            lines.append((number, text))
-    return lines

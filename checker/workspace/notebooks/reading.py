@@ -13,10 +13,10 @@ from checker.course.notebooks import (
     Notebook,
     UnreadableNotebook,
     combine,
-    holds_work,
     named_after,
     origin,
 )
+from checker.course.source import holds_work
 from checker.runtime.child.code import Code
 from checker.workspace.notebooks import FOLDER
 

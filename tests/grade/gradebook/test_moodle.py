@@ -5,7 +5,7 @@ import html
 import pytest
 
 from checker.grade.platforms import moodle
-from checker.grade.platforms.sheet import Status
+from checker.grade.platforms.sheet import SubmissionStatus
 from checker.grade.tables import as_text
 
 ANN, BO = "Ann Aalto_1_assignsubmission_file/", "Bo Berg_2_assignsubmission_file/"
@@ -158,16 +158,19 @@ def test_the_feedback_zip_has_the_id_second_in_each_name(term):
 @pytest.mark.parametrize(
     ("cell", "status"),
     [
-        ("Submitted for grading - Graded", Status()),
-        ("Submitted for grading - 2 days 12 hours late - Graded - ", Status(True, 2.5)),
-        ("Draft (not submitted) - 1 day late", Status(True, 1, draft=True)),
-        ("Zur Bewertung abgegeben - 6 Stunden zu spät", Status(True, 0.25)),
-        ("已提交 - 2 天之后", Status(True, None)),
-        ("Submitted - Extension granted until: Monday, 5 October 2026, 9:14 AM", Status()),
-        ("Remis - Prolongation jusqu'au vendredi 9 octobre 2026, 23 h 59", Status()),
-        ("Remis - En retard de 1 jour 12 heures", Status(True, 1.5)),
-        ("Submitted - 3 days 2 hours early", Status(unclear="3 days 2 hours early")),
-        ("No submission - Assignment is overdue by: 3 days 2 hours", Status()),
+        ("Submitted for grading - Graded", SubmissionStatus()),
+        ("Submitted for grading - 2 days 12 hours late - Graded - ", SubmissionStatus(True, 2.5)),
+        ("Draft (not submitted) - 1 day late", SubmissionStatus(True, 1, draft=True)),
+        ("Zur Bewertung abgegeben - 6 Stunden zu spät", SubmissionStatus(True, 0.25)),
+        ("已提交 - 2 天之后", SubmissionStatus(True, None)),
+        (
+            "Submitted - Extension granted until: Monday, 5 October 2026, 9:14 AM",
+            SubmissionStatus(),
+        ),
+        ("Remis - Prolongation jusqu'au vendredi 9 octobre 2026, 23 h 59", SubmissionStatus()),
+        ("Remis - En retard de 1 jour 12 heures", SubmissionStatus(True, 1.5)),
+        ("Submitted - 3 days 2 hours early", SubmissionStatus(unclear="3 days 2 hours early")),
+        ("No submission - Assignment is overdue by: 3 days 2 hours", SubmissionStatus()),
     ],
 )
 def test_a_status(cell, status):

@@ -1,21 +1,27 @@
-"""A folder of exercise modules, with what is remembered about it."""
+"""A folder of exercise modules, with what is remembered about it.
+
+Every command imports this, so each method imports what it needs, and help stays quick.
+"""
+
+from __future__ import annotations
 
 import contextlib
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from checker.course import Course, Exercise
 from checker.course.source import is_reference
-from checker.engine.cache import Verdicts
-from checker.engine.report import Result, as_json
-from checker.runtime.child.code import Code
 from checker.workspace.backups import Backups
 from checker.workspace.hints import Hints
-from checker.workspace.notebooks.reading import read_code
 from checker.workspace.root import Workspace
+
+if TYPE_CHECKING:
+    from checker.engine.cache import Verdicts
+    from checker.engine.report import Result
+    from checker.runtime.child.code import Code
 
 
 @dataclass
@@ -27,13 +33,15 @@ class Folder:
     state: Path | None = None
 
     @classmethod
-    def of(cls, workspace: Workspace, impl: Path | None = None) -> "Folder":
+    def of(cls, workspace: Workspace, impl: Path | None = None) -> Folder:
         if impl and impl.resolve() != workspace.exercises.resolve():
             return cls(workspace.course, impl.absolute())
         return cls(workspace.course, workspace.require_exercises(), workspace.state)
 
     @functools.cached_property
     def progress(self) -> Verdicts:
+        from checker.engine.cache import Verdicts
+
         return Verdicts(self.course, self.state and self.state / "progress.json")
 
     @functools.cached_property
@@ -42,6 +50,8 @@ class Folder:
 
     def read(self) -> Code:
         """The modules as they are now, with those that notebooks supply."""
+        from checker.workspace.notebooks.reading import read_code
+
         return read_code(self.path, self.course)
 
     def first_unfinished(self, code: Code) -> Exercise | None:
@@ -86,6 +96,8 @@ class Folder:
         return notes
 
     def as_json(self, code: Code, results: Sequence[Result]) -> dict[str, Any]:
+        from checker.engine.report import as_json
+
         data, swapped = as_json(results), self.swapped(code)
         for exercise in data["exercises"]:
             exercise["swapped"] = exercise["id"] in swapped

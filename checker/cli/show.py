@@ -16,10 +16,10 @@ from checker.workspace.root import Workspace
 
 if TYPE_CHECKING:
     from checker.demos.learner import Learner
-    from checker.show.picture import Subject
+    from checker.show.picture import PictureSubject
 
 
-class Subjects(click.Group):
+class SubjectGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(subjects())
 
@@ -49,7 +49,7 @@ save_option = click.option(
 )
 
 
-@click.group(cls=Subjects, invoke_without_command=True, subcommand_metavar="SUBJECT [OPTIONS]")
+@click.group(cls=SubjectGroup, invoke_without_command=True, subcommand_metavar="SUBJECT [OPTIONS]")
 @solutions_option
 @impl_option
 @save_option
@@ -71,7 +71,7 @@ def show(ctx: click.Context, impl: Path | None, solutions: bool, save: Path | No
     click.echo("--save FILE.png to keep a figure, or --help for the numbers that you can change.")
 
 
-def _command(subject: "Subject") -> click.Command:
+def _command(subject: "PictureSubject") -> click.Command:
     flags = {name: f"--{name.replace('_', '-')}" for name in subject.options}
     params: list[click.Parameter] = [
         click.Option(
@@ -101,7 +101,7 @@ def _command(subject: "Subject") -> click.Command:
 
 
 def _draw(
-    subject: "Subject", values: dict[str, Any], impl: Any, solutions: Any, save: Path | None
+    subject: "PictureSubject", values: dict[str, Any], impl: Any, solutions: Any, save: Path | None
 ) -> None:
     from checker.demos.versions import Broken, checked, references
     from checker.terminal import render

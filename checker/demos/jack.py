@@ -3,19 +3,29 @@
 import numpy as np
 
 from checker.demos.learner import Learner
-from checker.demos.solvers import Step
-from checker.models import MDP, CarRental
+from checker.demos.solvers import SolverStep
+from checker.models import MDP, Array, CarRental
+
+
+def size(jack: CarRental) -> tuple[int, int]:
+    """The numbers of states and of actions."""
+    return (jack.capacity + 1) ** 2, 2 * jack.max_move + 1
 
 
 def build(learner: Learner, jack: CarRental, *shuttle: float) -> MDP:
     """From jack_mdp, or from shuttle_mdp if its other arguments are given."""
     builder = "shuttle_mdp" if shuttle else "jack_mdp"
-    S, A = (jack.capacity + 1) ** 2, 2 * jack.max_move + 1
+    S, A = size(jack)
     learner.stage = f"Building {S:,} states"
     with learner.forecast(S * A, "jack_transitions", jack, (jack.capacity // 2,) * 2, 0):
         return learner.mdp(builder, jack, *shuttle, size=(S, A), gamma=jack.gamma)
 
 
-def staying(mdp: MDP) -> Step:
+def staying(mdp: MDP) -> SolverStep:
     """The start of a run: values of 0, and the policy "move nothing"."""
-    return Step.start(np.eye(mdp.n_actions)[np.full(mdp.n_states, mdp.n_actions // 2)])
+    return SolverStep.start(np.eye(mdp.n_actions)[np.full(mdp.n_states, mdp.n_actions // 2)])
+
+
+def moves(policy: Array) -> Array:
+    """The cars that a policy moves in each state."""
+    return np.asarray(policy.argmax(axis=1) - policy.shape[1] // 2)

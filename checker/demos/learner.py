@@ -102,6 +102,9 @@ class Learner:
     def array(self, function: str, *args: Any, shape: tuple[int, ...], where: Any = True) -> Array:
         return self.call(function, *args, check=lambda got: drawable(got, shape, where))
 
+    def values(self, function: str, mdp: MDP, *args: Any) -> Array:
+        return self.array(function, mdp, *args, shape=(mdp.n_states,))
+
     def policy(self, function: str, mdp: MDP, *args: Any) -> Array:
         return self.call(function, mdp, *args, check=lambda got: expect.expect_policy(mdp, got))
 

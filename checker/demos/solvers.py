@@ -17,7 +17,7 @@ TIE = 1e-9  # An action is switched only for a larger gain.
 
 
 @dataclass(frozen=True)
-class Step:
+class SolverStep:
     """Where a solver has got to. It can carry on from any step."""
 
     V: Array
@@ -30,7 +30,7 @@ class Step:
     current: bool = False  # The last sweep was made with the policy as it is now.
 
     @classmethod
-    def start(cls, policy: Array) -> "Step":
+    def start(cls, policy: Array) -> "SolverStep":
         zeros = np.zeros(len(policy))
         return cls(zeros, policy, zeros, zeros > 0)
 
@@ -42,21 +42,27 @@ class Step:
     def settled(self, threshold: float) -> bool:
         return bool(self.current and abs(self.change).max() < threshold)
 
-    def swept(self, V: Array) -> "Step":
+    def swept(self, V: Array) -> "SolverStep":
         sweeps, since = self.sweeps + 1, self.since + 1
         return replace(self, V=V, change=V - self.V, sweeps=sweeps, since=since, current=True)
 
 
-def evaluate(learner: Learner, mdp: MDP, step: Step) -> Step:
-    V = learner.array("evaluation_sweep", mdp, step.policy, step.V, shape=step.V.shape)
-    return step.swept(V)
+def evaluate(learner: Learner, mdp: MDP, step: SolverStep) -> SolverStep:
+    return step.swept(learner.values("evaluation_sweep", mdp, step.policy, step.V))
 
 
 def q_values(learner: Learner, mdp: MDP, V: Array) -> Array:
     return learner.array("compute_Q", mdp, V, shape=mdp.R.shape, where=mdp.legal)
 
 
-def improve(learner: Learner, mdp: MDP, step: Step) -> Step:
+def advantages(learner: Learner, mdp: MDP, policy: Array) -> tuple[Array, Array, Array]:
+    """A policy's V, Q and A."""
+    V = learner.values("policy_evaluation", mdp, policy)
+    Q = q_values(learner, mdp, V)
+    return V, Q, learner.array("advantages", Q, V, shape=Q.shape)
+
+
+def improve(learner: Learner, mdp: MDP, step: SolverStep) -> SolverStep:
     """Take the greedy action wherever it does not just tie with the old one."""
     Q = q_values(learner, mdp, step.V)
     greedy = learner.policy("greedy_policy", mdp, Q)
@@ -74,11 +80,11 @@ def improve(learner: Learner, mdp: MDP, step: Step) -> Step:
 def policy_iteration(
     learner: Learner,
     mdp: MDP,
-    step: Step,
+    step: SolverStep,
     threshold: float = math.inf,
     sweeps: float = math.inf,
     exact: bool = False,
-) -> Iterator[Step]:
+) -> Iterator[SolverStep]:
     """Each sweep and improvement, until the values have settled and the policy is stable.
 
     It improves once the values settle, or after so many `sweeps`. With `exact`, one linear solve
@@ -94,10 +100,12 @@ def policy_iteration(
         yield step
 
 
-def value_iteration(learner: Learner, mdp: MDP, step: Step, threshold: float) -> Iterator[Step]:
+def value_iteration(
+    learner: Learner, mdp: MDP, step: SolverStep, threshold: float
+) -> Iterator[SolverStep]:
     """Each sweep, until the values have settled. The policy plays no part."""
     while not step.settled(threshold):
-        step = step.swept(learner.array("optimality_sweep", mdp, step.V, shape=step.V.shape))
+        step = step.swept(learner.values("optimality_sweep", mdp, step.V))
         yield step
 
 

@@ -45,7 +45,7 @@ def create_app(lab: Lab, token: str, *single_use: str) -> Flask:
         return f"kata-lab-{request.host.partition(':')[2]}"  # All ports share their cookies.
 
     @app.before_request
-    def refuse_strangers() -> None:
+    def check_origin_and_token() -> None:
         if request.origin not in (None, f"http://{request.host}"):
             abort(403, "The lab answers only its own pages.")
         shown = request.args.get("token", "")
@@ -56,7 +56,7 @@ def create_app(lab: Lab, token: str, *single_use: str) -> Flask:
         g.is_new = bool(shown)
 
     @app.after_request
-    def confine(response: Response) -> Response:
+    def add_headers(response: Response) -> Response:
         if g.get("is_new"):
             response.set_cookie(cookie(), token, httponly=True, samesite="Strict")
         response.headers.update(HEADERS)

@@ -30,10 +30,8 @@ class Job:
         self.asked = time.monotonic()
         if futures.wait([self.future], max(self.started + FIRST_WAIT - self.asked, 0)).done:
             return self.future.result()
-        seconds = time.monotonic() - self.started
-        return {
-            "progress": f"{self.learner.progress}: {seconds:.1f} s so far. {self.learner.warning}"
-        }
+        learner, seconds = self.learner, time.monotonic() - self.started
+        return {"progress": f"{learner.progress}: {seconds:.1f} s so far. {learner.warning}"}
 
     def _run(self, work: Callable[[], Answer]) -> None:
         try:
@@ -51,7 +49,7 @@ class Jobs:
         self._jobs: dict[Hashable, Job] = {}
         self._lock = threading.RLock()
         self.closed = threading.Event()
-        threading.Thread(target=self._tidy, daemon=True).start()
+        threading.Thread(target=self._cancel_abandoned, daemon=True).start()
 
     def get(self, key: Hashable, ticket: int, learner: Learner, work: Callable[[], Answer]) -> Job:
         """The job with this key and ticket, started now if there is none."""
@@ -68,7 +66,7 @@ class Jobs:
             if job := self._jobs.pop(key, None):
                 job.learner.pool.close()
 
-    def _tidy(self) -> None:
+    def _cancel_abandoned(self) -> None:
         while not self.closed.wait(0.5):
             with self._lock:
                 for key, job in list(self._jobs.items()):

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from checker.show.picture import Subject
+    from checker.show.picture import PictureSubject
 
 
 @functools.cache
-def subjects() -> "dict[str, Subject]":
+def subjects() -> "dict[str, PictureSubject]":
     """Every subject by its name, in the order of the course."""
     from checker.show.picture import REGISTERED
 

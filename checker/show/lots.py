@@ -3,30 +3,27 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from rich.columns import Columns
-from rich.console import Console, ConsoleOptions, Group, RenderResult
+from rich.console import ConsoleOptions, RenderResult
 from rich.text import Text
 
 from checker.models import Array
-from checker.show.text import fixed, titled, unwrapped
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from checker.show.picture import Figure, Picture
+from checker.show.text import fixed, in_columns, titled, unwrapped
 
 MAX_POLICIES = 5
 MOVE = "Cars moved from lot 1 to lot 2"
+KEY = "Rows are cars at lot 1, and columns are cars at lot 2. A dot is no move."
 # Backgrounds, from the smallest move to the largest, in the terminal's 256 colours.
 WARM, COOL = (224, 223, 216, 209, 203), (195, 153, 117, 75, 33)
 
 
 @dataclass
-class Lots:
+class Lots(Picture):
     """Each array is indexed by [cars at lot 1, cars at lot 2]. V belongs to the last policy."""
 
-    title: str
     policies: list[Array]
     V: Array
     changes: list[int] = field(default_factory=list)  # How many states switched in each round.
@@ -42,24 +39,20 @@ class Lots:
         *earlier, last = range(len(self.policies))
         return [*earlier[: MAX_POLICIES - 1], last]
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+    def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         *earlier, last = self.shown
-        yield Group(
-            Text(self.title, "bold"),
-            Text("Rows are cars at lot 1, and columns are cars at lot 2. A dot is no move.", "dim"),
-            "",
-        )
-        if sketches := [titled(f"Policy {n}", self._moves(n, 11)) for n in earlier[1:]]:
-            yield Group(Columns(sketches, padding=(1, 4)), "")
+        yield Text(KEY, "dim")
+        if sketches := [(f"Policy {n}", self._moves(n, 11)) for n in earlier[1:]]:
+            yield in_columns(sketches)
         name = f"Policy {last}, the best" if last else "The best policy"
         room = (options.max_width - 3) // (len(str(-self.reach)) + 1)
         yield titled(f"{name}: {MOVE.lower()}", self._moves(last, min(room, 31)))
         places = 2 if abs(self.V).max() < 1e4 else 0
-        yield Group("", titled("Its value", _grid(self.V, 6, 2, lambda v: (fixed(v, places), ""))))
+        yield titled("Its value", _grid(self.V, 6, 2, lambda v: (fixed(v, places), "")))
         if self.changes:
             counts = ", ".join(map(str, self.changes))
-            yield Text(f"\nStates that changed their move, round by round: {counts}.")
-        yield from (Text(f"\n{note}") for note in self.notes)
+            yield Text(f"States that changed their move, round by round: {counts}.")
+        yield from map(Text, self.notes)
 
     def _moves(self, index: int, most: int) -> Text:
         def cell(move: int) -> tuple[str, str]:
@@ -70,12 +63,11 @@ class Lots:
 
         return _grid(self.policies[index], most, 1, cell)
 
-    def draw(self, figure: "Figure") -> None:
+    def plot(self, figure: Figure) -> None:
         charts = len(self.shown) + 1
         across = 2 if charts in (2, 4) else 3
         down = math.ceil(charts / across)
         figure.set_size_inches(3.5 * across + 0.4, 3.35 * down + 1.1)
-        figure.suptitle(self.title)
         maps = [figure.add_subplot(down, across, n + 1) for n in range(charts - 1)]
         images = [self._draw_policy(axes, index) for axes, index in zip(maps, self.shown)]
         self._draw_value(figure.add_subplot(down, across, charts, projection="3d"))

@@ -1,12 +1,13 @@
-"""What a subject is, how it is registered, and what drawing one gives."""
+"""What every picture has, and how one is registered as a subject of `kata show`."""
 
 import contextlib
 import inspect
 import io
 import textwrap
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
@@ -18,10 +19,16 @@ from checker.demos.versions import Broken, Versions
 from checker.terminal import render
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    import matplotlib.axes
+    import matplotlib.figure
+
+# For annotations. matplotlib is slow to import, and a picture in a terminal does not need it.
+Axes: TypeAlias = "matplotlib.axes.Axes"
+Figure: TypeAlias = "matplotlib.figure.Figure"
 
 # These stay distinct for colour-blind readers (Okabe & Ito).
 BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#B8BEC4"
+TERMINAL_STYLES = {BLUE: "blue", ORANGE: "red", GREEN: "green", GREY: "dim"}
 STYLE: dict[str, Any] = {
     "font.size": 10,
     "figure.titlesize": 13,
@@ -38,12 +45,34 @@ STYLE: dict[str, Any] = {
 }
 
 
-class Picture(Protocol):
+@dataclass
+class Picture(ABC):
     """Shows itself in a terminal, and on a matplotlib figure."""
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult: ...
+    title: str
+    about: str = field(default="", kw_only=True)  # Its world, with the numbers that made it.
 
-    def draw(self, figure: "Figure") -> None: ...
+    @abstractmethod
+    def paragraphs(self, options: ConsoleOptions) -> RenderResult:
+        """What a terminal shows below the title. Each has a blank line above it."""
+
+    @abstractmethod
+    def plot(self, figure: Figure) -> None:
+        """Size the figure, and add its charts."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield Text(self.title, "bold")
+        if self.about:
+            yield Text(self.about)
+        for paragraph in self.paragraphs(options):
+            yield from ("", paragraph)
+
+    def draw(self, figure: Figure) -> None:
+        figure.suptitle(self.title)
+        self.plot(figure)
+        if self.about:
+            caption = textwrap.fill(self.about, int(14 * figure.get_figwidth()))
+            figure.supxlabel(caption, fontsize=9, color="0.3")
 
 
 Compute = TypeVar("Compute", bound=Callable[..., Picture])
@@ -64,11 +93,11 @@ class Drawing:
     def text(self, width: int = 80) -> str:
         return render.plain(self, width)
 
-    def figure(self) -> "Figure":
-        from matplotlib.figure import Figure
+    def figure(self) -> Figure:
+        import matplotlib.figure
 
         with _own_style():
-            self.picture.draw(figure := Figure(layout="constrained"))
+            self.picture.draw(figure := matplotlib.figure.Figure(layout="constrained"))
         return figure
 
     def image(self, format: str = "png") -> bytes:
@@ -78,7 +107,7 @@ class Drawing:
 
 
 @dataclass
-class Subject:
+class PictureSubject:
     name: str
     exercises: tuple[str, ...]  # Those that it illustrates. The first is the one that unlocks it.
     options: dict[str, Option]
@@ -96,9 +125,8 @@ class Subject:
     ) -> Drawing:
         """Raises Broken if the code gives nothing to draw. `watch` may show its progress."""
         if unknown := given.keys() - self.options.keys():
-            raise CourseError(
-                f"{self.name} has no option {min(unknown)}: {', '.join(self.options)}."
-            )
+            known = ", ".join(self.options)
+            raise CourseError(f"{self.name} has no option {min(unknown)}: {known}.")
         values = {n: o.checked(n, given.get(n, o.default)) for n, o in self.options.items()}
         with new_pool() as pool, watch(learner := Learner(versions, pool)):
             try:
@@ -108,23 +136,17 @@ class Subject:
                 raise
 
 
-REGISTERED: list[Subject] = []
+REGISTERED: list[PictureSubject] = []
 
 
 def subject(name: str, /, *exercises: str, **options: Option) -> Callable[[Compute], Compute]:
     """Register `compute(learner, **options)` as `kata show NAME`. Its docstring is the help."""
 
     def register(compute: Compute) -> Compute:
-        REGISTERED.append(Subject(name, exercises, options, compute))
+        REGISTERED.append(PictureSubject(name, exercises, options, compute))
         return compute
 
     return register
-
-
-def caption(figure: "Figure", text: str) -> None:
-    """Say at the foot of a figure what world it shows, with the numbers that it was made from."""
-    lines = textwrap.fill(text, int(14 * figure.get_figwidth()))
-    figure.supxlabel(lines, fontsize=9, color="0.3")
 
 
 def _own_style() -> contextlib.AbstractContextManager[None]:

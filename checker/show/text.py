@@ -5,20 +5,25 @@ from typing import NamedTuple
 
 import numpy as np
 from rich import box
+from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from checker.models import Array
+from checker.show.picture import TERMINAL_STYLES
 
 MARGIN = 8  # For the labels of the vertical axis.
 
 
 class Series(NamedTuple):
+    """Points for a chart, in a terminal or on a figure."""
+
     x: Array
     y: Array
     mark: str
-    style: str = ""
+    colour: str
+    label: str = ""
 
 
 def chart(
@@ -35,10 +40,10 @@ def chart(
     """
     top, last = (len(ticks) - 1) * rows_per_tick, max(width - MARGIN - 1, 10)
     cells = [[(" ", "")] * (last + 1) for _ in range(top + 1)]
-    for x, y, mark, style in series:
+    for x, y, mark, colour, _ in series:
         rows = np.interp(y, ticks[[0, -1]], [0, top]).round().astype(int)
         for row, column in zip(rows, (x / x_max * last).round().astype(int)):
-            cells[row][column] = mark, style
+            cells[row][column] = mark, TERMINAL_STYLES[colour]
     lines = []
     for row in range(top, -1, -1):
         tick = "" if row % rows_per_tick else label(ticks[row // rows_per_tick])
@@ -64,8 +69,13 @@ def unwrapped(lines: Iterable[Text]) -> Text:
     return Text("\n", no_wrap=True, overflow="crop").join(lines)
 
 
-def titled(title: str, body: RenderableType) -> Group:
-    return Group(Text(title, "bold"), body)
+def titled(title: str, *body: RenderableType) -> Group:
+    return Group(Text(title, "bold"), *body)
+
+
+def in_columns(parts: Iterable[tuple[str, RenderableType]]) -> Columns:
+    """Each part under its title, with as many side by side as fit."""
+    return Columns([titled(title, part) for title, part in parts], padding=(1, 4))
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1) -> Table:
@@ -76,6 +86,10 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]], labels: int = 1
     for row in rows:
         grid.add_row(*row)
     return grid
+
+
+def bars(sizes: Array, longest: int) -> list[str]:
+    return ["#" * round(longest * size / (sizes.max() or 1)) for size in sizes]
 
 
 def fixed(value: float | Array, places: int) -> str:

@@ -1,4 +1,7 @@
-"""Results as a terminal shows them. A learner's text is always Text, never markup."""
+"""Results as a terminal shows them. A learner's text is always Text, never markup.
+
+The tables of rich are imported where they are used, so that `kata list` stays quick.
+"""
 
 import difflib
 import io
@@ -12,11 +15,9 @@ from pathlib import Path
 from typing import Literal
 
 from rich import box
-from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.padding import Padding
 from rich.rule import Rule
-from rich.table import Table as Grid
 from rich.text import Text
 
 from checker.course import Exercise
@@ -98,7 +99,6 @@ def overview(
 ) -> RenderableType:
     """Each chapter with its score, and under it a line for each exercise."""
     width = max(len(name) for e in exercises for name in (f"  {e.id}", e.chapter * chapters))
-
     score_width = max(len(_score([result])) for result in results)
 
     def line(name: Text, state: Text, score: Text, note: Text) -> Text:
@@ -156,6 +156,8 @@ def failure(found: Failure, folder: Path, edit: bool = False) -> RenderableType:
 
     A fix gives the answer away, so it is shown only if `edit` is set.
     """
+    from rich.columns import Columns
+
     parts: list[RenderableType] = []
     if found.call:
         parts.append(Text.assemble(("Called  ", "dim"), (found.call, "bold")))
@@ -196,26 +198,21 @@ def fix(edit: Fix, folder: Path) -> RenderableType:
 
 def notes(*results: Result) -> RenderableType:
     """What is worth knowing, though it costs no points. Each note is said once."""
-    grid = Grid.grid(padding=(0, 2))
-    grid.add_column(style="bold cyan", no_wrap=True)
-    grid.add_column(overflow="fold")
+    rows = []
     for note in dict.fromkeys(note for result in results for note in result.notes):
         where = ", ".join(r.id.partition("_")[0] for r in results if note in r.notes)
-        grid.add_row("Note", Text.assemble((f"{where}: " * (len(results) > 1), "cyan"), note))
-    return grid
+        rows.append(("Note", Text.assemble((f"{where}: " * (len(results) > 1), "cyan"), note)))
+    return _labelled(rows, "bold cyan")
 
 
 def hints(exercise: Exercise, seen: Sequence[str], only_last: bool = False) -> RenderableType:
-    grid = Grid.grid(padding=(0, 2))
-    grid.add_column(style="bold magenta", no_wrap=True)
-    grid.add_column(overflow="fold")
-    for level, hint in enumerate(seen, 1):
-        if level == len(seen) or not only_last:
-            grid.add_row(f"Hint {level}/{len(exercise.hints)}", Text(hint))
-    return grid
+    rows = [(f"Hint {n}/{len(exercise.hints)}", Text(hint)) for n, hint in enumerate(seen, 1)]
+    return _labelled(rows[-1:] if only_last else rows, "bold magenta")
 
 
 def table(data: Table) -> RenderableType:
+    from rich.table import Table as Grid
+
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     grid.show_header = any(data.columns)
     for column in [*data.columns, *[""] * bool(data.marked)]:
@@ -241,6 +238,17 @@ def next_step(result: Result, folder: Path) -> Text:
         function, _, file = result.todo[0].rpartition(" in ")
         task = f"write {function} in" if function else f"run `kata reset {file[:-3]}` to restore"
     return Text.assemble(("Next: ", "bold"), f"{task} ", (short(folder / file), "cyan"))
+
+
+def _labelled(rows: Sequence[tuple[str, Text]], style: str) -> RenderableType:
+    """Paragraphs, each with a label in this style beside it."""
+    from rich.table import Column
+    from rich.table import Table as Grid
+
+    grid = Grid.grid(Column(style=style, no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+    for row in rows:
+        grid.add_row(*row)
+    return grid
 
 
 def _place(label: str, file: Path, line: int | None, cell: str) -> Text:

@@ -92,7 +92,7 @@ def test_times_are_rounded():
 
 
 def test_a_solver_carries_on_from_any_of_its_steps(learner_with):
-    learner, mdp, start = learner_with(), chain(), solvers.Step.start(chain_policy())
+    learner, mdp, start = learner_with(), chain(), solvers.SolverStep.start(chain_policy())
     steps = list(solvers.policy_iteration(learner, mdp, start, 1e-9, sweeps=2))
     rest = list(solvers.policy_iteration(learner, mdp, steps[2], 1e-9, sweeps=2))
     assert [step.V.tolist() for step in rest] == [step.V.tolist() for step in steps[3:]]

@@ -29,7 +29,7 @@ def test_monte_carlo_closes_on_the_value_of_blackjack():
 def test_a_large_alpha_learns_sooner_and_ends_further_off():
     picture = drawn("random-walk")
     assert picture.exact == pytest.approx(np.arange(1, 6) / 6)
-    small, _, large = picture.errors.values()
+    small, _, large = (error.y for error in picture.errors)
     assert large[1] < small[1] and small[-1] < large[-1] < 0.2
 
 
@@ -51,7 +51,7 @@ def test_lam_trades_bias_for_noise():
 
 def test_ascent_climbs_to_the_best_value():
     picture = drawn("ascent")
-    for scores in picture.scores.values():
+    for scores in (climb.y for climb in picture.climbs):
         assert (np.diff(scores) > 0).all() and picture.best - 0.02 < scores[-1] < picture.best
 
 

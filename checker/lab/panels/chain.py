@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from checker import oracle
+from checker.demos import solvers
 from checker.demos.learner import Learner
 from checker.demos.versions import Broken
 from checker.expect import expect_type
@@ -20,9 +21,8 @@ def values(learner: Learner, settings: Settings) -> dict[str, Any]:
     except ValueError as error:
         advice = "Lower gamma, or give each state some chance of going right."
         raise Broken(f"Sweeps can't be trusted here: {error}. {advice}") from error
-    V = learner.array("policy_evaluation", mdp, policy, shape=(3,))
-    Q = learner.array("compute_Q", mdp, V, shape=(3, 2))
-    return {"policy": policy, "V": V, "Q": Q, "A": learner.array("advantages", Q, V, shape=(3, 2))}
+    V, Q, A = solvers.advantages(learner, mdp, policy)
+    return {"policy": policy, "V": V, "Q": Q, "A": A}
 
 
 def zero(learner: Learner, settings: Settings) -> dict[str, Any]:

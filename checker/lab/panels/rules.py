@@ -18,7 +18,7 @@ S = SIDE * SIDE
 
 class Model(NamedTuple):
     mdp: MDP
-    optimal: Array  # V*, by linear algebra: the yardstick for both methods.
+    optimal: Array  # V*, by linear algebra: both methods are measured against it.
 
 
 @dataclass

@@ -9,13 +9,12 @@ import numpy as np
 
 from checker.course import CourseError
 from checker.demos import solvers
-from checker.demos.jack import staying
+from checker.demos.jack import moves, staying
 from checker.demos.learner import Learner
-from checker.demos.solvers import TIE, Step
+from checker.demos.solvers import TIE, SolverStep
 from checker.demos.versions import Broken
-from checker.lab.panels.rules import MOVES, Model, Rules, S
+from checker.lab.panels.rules import Model, Rules, S
 from checker.lab.settings import SETTINGS, Settings
-from checker.models import Array
 
 MARKED = 15  # How many of the cells that changed most are marked.
 MAX_SWEEPS = 10_000
@@ -62,7 +61,7 @@ def compare(learner: Learner, settings: Settings) -> dict[str, Any]:
     model, most = Rules.of(settings).model(learner), settings["sweeps"]
     mdp, pairs = model.mdp, int(model.mdp.legal.sum())
 
-    def race(name: str, cost: int, solve: Callable[..., Iterator[Step]]) -> dict[str, Any]:
+    def run(name: str, cost: int, solve: Callable[..., Iterator[SolverStep]]) -> dict[str, Any]:
         """Work is counted in backups: one for each pair of a state and a move that is looked at."""
         step, stops = staying(mdp), []
         work, distances = [0], [_distance(step, model)]
@@ -73,13 +72,13 @@ def compare(learner: Learner, settings: Settings) -> dict[str, Any]:
                 distances.append(_distance(step, model))
             counts = {"sweeps": step.sweeps, "improvements": step.improvements, "work": work[-1]}
             stops.append(counts | _accuracy(step, model))
-        moves = _moves(step if step.stable else solvers.improve(learner, mdp, step))
-        return {"V": step.V, "moves": moves, "work": work, "distances": distances, "stops": stops}
+        best = moves((step if step.stable else solvers.improve(learner, mdp, step)).policy)
+        return {"V": step.V, "moves": best, "work": work, "distances": distances, "stops": stops}
 
     sweeps = solvers.sweeps_needed(mdp.gamma, abs(mdp.R).max() / TIGHT)
     with learner.forecast(sweeps, "optimality_sweep", mdp, np.zeros(S)):
-        policy = race("Policy iteration", S, partial(solvers.policy_iteration, sweeps=most))
-        value = race("Value iteration", pairs, solvers.value_iteration)
+        policy = run("Policy iteration", S, partial(solvers.policy_iteration, sweeps=most))
+        value = run("Value iteration", pairs, solvers.value_iteration)
     return {
         "policy": policy,
         "value": value,
@@ -90,7 +89,7 @@ def compare(learner: Learner, settings: Settings) -> dict[str, Any]:
     }
 
 
-def _resume(settings: Settings, model: Model, *actions: str) -> tuple[str, Step]:
+def _resume(settings: Settings, model: Model, *actions: str) -> tuple[str, SolverStep]:
     """The page keeps the last step of a run, and sends it back with the next action."""
     action, sent = settings.values.get("action", "reset"), settings.values.get("step")
     start = staying(model.mdp)
@@ -98,24 +97,24 @@ def _resume(settings: Settings, model: Model, *actions: str) -> tuple[str, Step]
         return action, start
     if action not in actions:
         raise CourseError(f"The action must be reset, {' or '.join(actions)}.")
-    if not isinstance(sent, dict) or set(sent) != {field.name for field in fields(Step)}:
+    if not isinstance(sent, dict) or set(sent) != {field.name for field in fields(SolverStep)}:
         raise CourseError("An action needs the step that the last one gave.")
     parts = {name: Settings(sent).like(name, part) for name, part in vars(start).items()}
-    return action, _within_limit(Step(**parts))
+    return action, _within_limit(SolverStep(**parts))
 
 
-def _within_limit(step: Step) -> Step:
+def _within_limit(step: SolverStep) -> SolverStep:
     if step.sweeps >= MAX_SWEEPS:
         raise Broken(f"The run has not ended after {MAX_SWEEPS:,} sweeps, which is the limit.")
     return step
 
 
-def _frame(step: Step, model: Model, threshold: float) -> dict[str, Any]:
+def _frame(step: SolverStep, model: Model, threshold: float) -> dict[str, Any]:
     sizes = abs(step.change)
     largest = np.argsort(-sizes, kind="stable")[:MARKED]
     return _accuracy(step, model) | {
         "step": vars(step),
-        "moves": _moves(step),
+        "moves": moves(step.policy),
         "marked": largest[sizes[largest] > 0],
         "switched": np.flatnonzero(step.switched),
         "cells": (sizes >= threshold).sum(),
@@ -125,7 +124,7 @@ def _frame(step: Step, model: Model, threshold: float) -> dict[str, Any]:
     }
 
 
-def _accuracy(step: Step, model: Model) -> dict[str, Any]:
+def _accuracy(step: SolverStep, model: Model) -> dict[str, Any]:
     """At the end of a run, right code is never `astray`: further from V* than the bound."""
     gamma, distance = model.mdp.gamma, _distance(step, model)
     bound = gamma * abs(step.change).max() / (1 - gamma)
@@ -133,9 +132,5 @@ def _accuracy(step: Step, model: Model) -> dict[str, Any]:
     return {"distance": distance, "bound": bound, "astray": distance > bound + slack}
 
 
-def _moves(step: Step) -> Array:
-    return np.asarray(step.policy.argmax(axis=1) + MOVES[0])
-
-
-def _distance(step: Step, model: Model) -> float:
+def _distance(step: SolverStep, model: Model) -> float:
     return float(abs(step.V - model.optimal).max())

@@ -1,6 +1,5 @@
 // The first page: the chain, the zero-advantage check and the prediction.
 
-import { at } from "./format.js";
 import { Panel } from "./panel.js";
 import { follow } from "./sources.js";
 
@@ -8,17 +7,7 @@ const SLIDERS = ["right0", "right1", "discount"];
 
 const values = new Panel("values", SLIDERS, async () => {
   const result = await values.ask();
-  if (!result) return;
-  values.show(result);
-  for (const arrow of values.all("[data-arrow]")) {
-    arrow.style.setProperty("--chance", at(result.policy, arrow.dataset.arrow));
-  }
-  for (const circle of values.all("[data-state]")) {
-    circle.style.setProperty("--value", result.V[circle.dataset.state]);
-  }
-  for (const bar of values.all("[data-advantage]")) {
-    bar.style.setProperty("--size", at(result.A, bar.dataset.advantage));
-  }
+  if (result) values.show(result);
 });
 
 const zero = new Panel("zero", [...SLIDERS, "other"], async () => {

@@ -1,7 +1,6 @@
 // One simulated day, and the mean of many.
 
 import { sleep } from "./api.js";
-import { at } from "./format.js";
 import { SELECTION } from "./map.js";
 import { Panel } from "./panel.js";
 import { BLUE, GREY, level, plot } from "./plot.js";
@@ -32,9 +31,6 @@ async function simulate(gradually) {
   latest = result;
   const cases = [result.move !== settings.move && "illegal", result.lost && "lost"];
   day.show({ ...result, mean: result.means.at(-1) }, ...cases);
-  for (const row of day.all("[data-cars]")) {
-    row.style.setProperty("--cars", at(result, row.dataset.cars));
-  }
   const start = performance.now();
   for (let share = 0; share < 1 && latest === result; await sleep(30)) {
     share = gradually ? Math.min((performance.now() - start) / REVEAL_MS, 1) : 1;

@@ -84,12 +84,15 @@ export class Panel {
     this.#request = this.#request.then(() => post(`stop/${this.name}/${TAB}`));
   }
 
-  /** Write a result into the `data-show` elements, and reveal the `data-when` parts that apply. */
+  /** Fill the `data-show` and `data-size` elements, and reveal the `data-when` parts that apply. */
   show(result, ...cases) {
     for (const element of this.all("[data-show]")) {
       const value = at(result, element.dataset.show);
       write(element, value == null ? "–" : formats[element.dataset.format](value));
       if (typeof value === "boolean") element.className = value ? "yes" : "no";
+    }
+    for (const element of this.all("[data-size]")) {
+      element.style.setProperty("--size", at(result, element.dataset.size));
     }
     for (const part of this.all("[data-when]")) {
       part.hidden = !part.dataset.when.split(" ").some((name) => cases.includes(name));

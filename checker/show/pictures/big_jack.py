@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from checker import expect
+from checker.demos.jack import size
 from checker.demos.learner import BUDGET, Learner, about, drawable
 from checker.demos.options import Option
 from checker.demos.versions import Broken
@@ -77,7 +78,7 @@ def big_jack(learner: Learner, **numbers: Any) -> Lots:
 
 def at_size(learner: Learner, jack: CarRental) -> Lots:
     small = replace(jack, capacity=min(jack.capacity, 12), max_move=min(jack.max_move, 3))
-    with learner.forecast(_pairs(jack) / _pairs(small), "solve_jack", small):
+    with learner.forecast(math.prod(size(jack)) / math.prod(size(small)), "solve_jack", small):
         return _solve(learner, jack)
 
 
@@ -94,8 +95,7 @@ def _solve(learner: Learner, jack: CarRental, seconds: float = math.inf) -> Lots
     except Broken as broken:
         broken.problem += f". {OVERFLOW}" if broken.error == "OverflowError" else ""
         raise
-    title = f"Jack's Car Rental, with {_states(jack.capacity)}"
-    return Lots(title, [moves], V)
+    return Lots(f"Jack's Car Rental, with {_states(jack.capacity)}", [moves], V)
 
 
 def _next_capacity(capacity: int, seconds: float, growth: float, left: float, most: int) -> int:
@@ -136,10 +136,6 @@ def _scaled(jack: CarRental, capacity: int) -> CarRental:
     requests, returns = ((k * x, k * y) for x, y in (jack.request_rates, jack.return_rates))
     grown = replace(jack, capacity=capacity, max_move=min(round(k * jack.max_move), 50))
     return replace(grown, request_rates=requests, return_rates=returns)
-
-
-def _pairs(jack: CarRental) -> int:
-    return (jack.capacity + 1) ** 2 * (2 * jack.max_move + 1)
 
 
 def _states(capacity: int) -> str:

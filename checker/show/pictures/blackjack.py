@@ -1,10 +1,10 @@
 """Monte Carlo on Blackjack beside the exact values, as in Sutton & Barto's figure 5.1."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from rich.console import Console, ConsoleOptions, Group, RenderResult
+from rich.console import ConsoleOptions, RenderResult
 from rich.text import Text
 
 from checker.demos.learner import Learner
@@ -14,56 +14,46 @@ from checker.models import Array, Blackjack
 from checker.models.blackjack import HANDS
 from checker.oracle.stories import blackjack
 from checker.runtime.child.sampling import BlackjackRecipe, RngRecipe, Sample
-from checker.show.picture import BLUE, GREY, subject
-from checker.show.text import fixed, table, titled
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from checker.show.picture import BLUE, GREY, Figure, Picture, subject
+from checker.show.text import bars, fixed, table, titled
+from checker.show.worlds import CARDS, TOTALS
 
 BATCH = 5000  # Episodes for each call, so that progress can be shown.
 
 
 @dataclass
-class Estimates:
-    stick: int
+class MonteCarlo(Picture):
     exact: Array  # By your total from 12, the dealer's card from the ace, and a usable ace.
     after: dict[int, Array]  # The same, by the number of episodes.
 
     @property
-    def title(self) -> str:
-        return f"Blackjack, sticking on {self.stick}: Monte Carlo closes on the exact values"
-
-    @property
-    def errors(self) -> list[float]:
-        return [float(np.sqrt(np.mean((V - self.exact) ** 2))) for V in self.after.values()]
+    def errors(self) -> Array:
+        return np.array([np.sqrt(np.mean((V - self.exact) ** 2)) for V in self.after.values()])
 
     @property
     def shown(self) -> dict[str, Array]:
-        counts = list(self.after)[::-2][::-1]
-        return {f"{count:,} episodes": self.after[count] for count in counts} | {
-            "Exact": self.exact
-        }
+        """The first, the middle and the last of the five estimates, and the exact values."""
+        estimates = {f"{count:,} episodes": V for count, V in list(self.after.items())[::2]}
+        return estimates | {"Exact": self.exact}
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+    def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         rows = [
-            [str(12 + row), *(fixed(V[row, 9, 0], 3) for V in self.shown.values())]
-            for row in range(10)
+            [str(total), *(fixed(V[row, -1, 0], 3) for V in self.shown.values())]
+            for row, total in enumerate(TOTALS)
         ]
-        values = table(["Your total", *self.shown], rows)
-        yield Group(
-            Text(self.title, "bold"), "", titled("Against a 10, with no usable ace", values)
+        yield titled("Against a 10, with no usable ace", table(["Your total", *self.shown], rows))
+        rows = [
+            [f"{count:,}", fixed(error, 3), bar]
+            for count, error, bar in zip(self.after, self.errors, bars(self.errors, 40))
+        ]
+        yield titled(
+            "Root mean square error, over all 200 states",
+            table(["Episodes", "Error", ""], rows, labels=3),
+            Text("Once every state is seen, four times the episodes halve the error.", "dim"),
         )
-        rows = [
-            [f"{count:,}", fixed(error, 3), "#" * round(40 * error / (max(self.errors) or 1))]
-            for count, error in zip(self.after, self.errors)
-        ]
-        errors = table(["Episodes", "Error", ""], rows, labels=3)
-        yield Group("", titled("Root mean square error, over all 200 states", errors))
-        yield Text("Once every state is seen, four times the episodes halve the error.", "dim")
 
-    def draw(self, figure: "Figure") -> None:
+    def plot(self, figure: Figure) -> None:
         figure.set_size_inches(10, 7.5)
-        figure.suptitle(self.title)
         rows = figure.add_gridspec(2, height_ratios=[2, 1])
         top, bottom = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
         grid = top.subplots(2, len(self.shown), sharex=True, sharey=True)
@@ -71,9 +61,8 @@ class Estimates:
             grid[0, column].set_title(name)
             grid[1, column].set_xlabel("The dealer's card")
             for ace, axes in enumerate(grid[:, column]):
-                cards, totals = ["A", *map(str, range(2, 11))], range(12, 22)
-                mesh = axes.pcolormesh(cards, totals, V[:, :, ace], cmap="RdBu", vmin=-1, vmax=1)
-        grid[0, 0].set(ylabel="Your total, no usable ace", yticks=range(12, 22, 3))
+                mesh = axes.pcolormesh(CARDS, TOTALS, V[:, :, ace], cmap="RdBu", vmin=-1, vmax=1)
+        grid[0, 0].set(ylabel="Your total, no usable ace", yticks=TOTALS[::3])
         grid[1, 0].set(ylabel="Your total, usable ace")
         top.colorbar(mesh, ax=grid, label="Value")
 
@@ -91,10 +80,8 @@ class Estimates:
 
 
 def _episodes(reply: Any) -> list[Any]:
-    episodes = Sample(*reply).results
-    return [
-        e if isinstance(e, tuple) else expect_type(e, list, "a list of steps") for e in episodes
-    ]
+    games = Sample(*reply).results
+    return [g if isinstance(g, tuple) else expect_type(g, list, "a list of steps") for g in games]
 
 
 def _grid(V: Array) -> Array:
@@ -107,7 +94,7 @@ def _grid(V: Array) -> Array:
     episodes=Option("The number of games", 50_000, 100, 100_000),
     stick=Option("The lowest total that the policy sticks on", 20, 12, 21),
 )
-def compute(learner: Learner, episodes: int, stick: int) -> Estimates:
+def compute(learner: Learner, episodes: int, stick: int) -> MonteCarlo:
     """Your Monte Carlo estimates, closing on the V of your policy_evaluation."""
     policy = np.eye(2)[[int(total < stick) for total, _, _ in HANDS] + [0]]
     played: list[Any] = []
@@ -123,5 +110,6 @@ def compute(learner: Learner, episodes: int, stick: int) -> Estimates:
     learner.stage = "Finding the exact values"
     mdp = blackjack()
     order = np.array([Blackjack.states.index(state) for state in mdp.states])
-    V = learner.array("policy_evaluation", mdp, policy[order], shape=(S,))
-    return Estimates(stick, _grid(V[order.argsort()]), after)
+    V = learner.values("policy_evaluation", mdp, policy[order])
+    title = f"Blackjack, sticking on {stick}: Monte Carlo closes on the exact values"
+    return MonteCarlo(title, _grid(V[order.argsort()]), after)

@@ -1,24 +1,24 @@
 """V, Q and A on the three-state chain, before and after a change of policy."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
-from rich.console import Console, ConsoleOptions, Group, RenderResult
+from rich.console import ConsoleOptions, RenderResult
 from rich.text import Text
 
+from checker.demos import solvers
 from checker.demos.learner import Learner
 from checker.demos.options import Option
 from checker.models import Array, chain, chain_policy
-from checker.show.picture import BLUE, GREY, subject
+from checker.show.picture import BLUE, GREY, Figure, Picture, subject
 from checker.show.text import fixed, table, titled
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 FIRST_RIGHT = 0.7
 MDP = chain()
 LIVE = ~MDP.terminal
+TITLE = "The chain, before and after a change of policy in s1"
+COLUMNS = "state", "action", "V", "policy", "Q", "A"
 
 
 @dataclass
@@ -29,56 +29,45 @@ class Evaluation:
     A: Array
     passes: bool
 
-    def rows(self) -> list[list[str]]:
-        rows = []
-        for s, a in np.ndindex(self.Q.shape):
-            state = [f"s{s}" + " (end)" * (not LIVE[s]), fixed(self.V[s], 6)]
-            numbers = [
-                f"{chain_policy(self.right)[s, a]:g}",
-                *(fixed(x[s, a], 6) for x in (self.Q, self.A)),
-            ]
-            name, value = ["", ""] if a else state
-            rows.append([name, str(MDP.actions[a]), value, *numbers])
-        return rows
+    @property
+    def label(self) -> str:
+        return f"s1 goes right with probability {self.right:g}"
+
+    def rows(self) -> Iterator[list[str]]:
+        for (s, a), chance in np.ndenumerate(chain_policy(self.right)):
+            state = f"s{s}" if LIVE[s] else f"s{s} (end)"
+            name, V = ("", "") if a else (state, fixed(self.V[s], 6))
+            Q, A = fixed(self.Q[s, a], 6), fixed(self.A[s, a], 6)
+            yield [name, str(MDP.actions[a]), V, f"{chance:g}", Q, A]
 
 
 @dataclass
-class Chain:
+class Chain(Picture):
     before: Evaluation
     after: Evaluation
     mismatch_passes: bool  # The old advantages, weighted by the new policy.
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+    def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         for when, found in [("Before", self.before), ("After", self.after)]:
-            title = f"{when}: s1 goes right with probability {found.right:g}"
-            yield titled(
-                title, table(["state", "action", "V", "policy", "Q", "A"], found.rows(), 2)
-            )
-            yield Group(_verdict(found.A, found.right, found.passes), "")
-        yield Text("Mismatched: the old A, weighted by the new policy", "bold")
-        yield _verdict(self.before.A, self.after.right, self.mismatch_passes)
+            verdict = _verdict(found.A, found.right, found.passes)
+            yield titled(f"{when}: {found.label}", table(COLUMNS, found.rows(), 2), verdict)
+        verdict = _verdict(self.before.A, self.after.right, self.mismatch_passes)
+        note = "Advantages average to 0 only under the policy that they came from."
         if self.after.right == FIRST_RIGHT:
-            yield Text("The policy has not changed. Try another with --right.", "dim")
-        else:
-            yield Text("Advantages average to 0 only under the policy that they came from.", "dim")
+            note = "The policy has not changed. Try another with --right."
+        title = "Mismatched: the old A, weighted by the new policy"
+        yield titled(title, verdict, Text(note, "dim"))
 
-    def draw(self, figure: "Figure") -> None:
+    def plot(self, figure: Figure) -> None:
         figure.set_size_inches(10, 3.9)
-        figure.suptitle("The chain, before and after a change of policy in s1")
         pairs = [f"s{s}\n{action}" for s in range(2) for action in MDP.actions]
-        charts = [
-            ("V", "Values", ["s0", "s1"]),
-            ("Q", "Action values", pairs),
-            ("A", "Advantages", pairs),
-        ]
+        titles = {"V": "Values", "Q": "Action values", "A": "Advantages"}
         all_axes = figure.subplots(1, 3, width_ratios=[1.15, 2, 2])
-        for axes, (symbol, title, names) in zip(all_axes, charts):
+        for axes, (symbol, title) in zip(all_axes, titles.items()):
+            names = ["s0", "s1"] if symbol == "V" else pairs
             for shift, colour, found in [(-0.21, GREY, self.before), (0.21, BLUE, self.after)]:
-                heights = getattr(found, symbol)[LIVE].ravel()
-                label = f"s1 goes right with probability {found.right:g}"
-                bars = axes.bar(
-                    np.arange(len(names)) + shift, heights, 0.4, color=colour, label=label
-                )
+                x, heights = np.arange(len(names)) + shift, getattr(found, symbol)[LIVE].ravel()
+                bars = axes.bar(x, heights, 0.4, color=colour, label=found.label)
                 axes.bar_label(bars, fmt="{:z.3f}", fontsize=7, padding=2)
             axes.axhline(0, color="black", linewidth=0.8)
             axes.set_xticks(range(len(names)), names)
@@ -101,13 +90,11 @@ def compute(learner: Learner, right: float) -> Chain:
         return bool(learner.array("check_zero_advantage", A, chain_policy(right), shape=()))
 
     def evaluate(right: float) -> Evaluation:
-        V = learner.array("policy_evaluation", MDP, chain_policy(right), shape=(MDP.n_states,))
-        Q = learner.array("compute_Q", MDP, V, shape=MDP.R.shape)
-        A = learner.array("advantages", Q, V, shape=MDP.R.shape)
+        V, Q, A = solvers.advantages(learner, MDP, chain_policy(right))
         return Evaluation(right, V, Q, A, passes(A, right))
 
     before = evaluate(FIRST_RIGHT)
-    return Chain(before, evaluate(right), passes(before.A, right))
+    return Chain(TITLE, before, evaluate(right), passes(before.A, right))
 
 
 def _verdict(A: Array, right: float, passes: bool) -> Text:

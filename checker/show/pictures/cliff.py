@@ -1,21 +1,18 @@
 """Sarsa beside Q-learning on the cliff, as in Sutton & Barto's example 6.6."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from rich.console import Console, ConsoleOptions, Group, RenderResult
+from rich.console import ConsoleOptions, RenderResult
 from rich.text import Text
 
 from checker.demos.learner import Learner, drawable
 from checker.demos.options import Option
 from checker.models import Array, cliff
 from checker.runtime.child.sampling import EnvRecipe, RngRecipe, Sample
-from checker.show.picture import BLUE, GREY, ORANGE, caption, subject
+from checker.show.picture import BLUE, GREY, ORANGE, Figure, Picture, subject
 from checker.show.text import fixed, table, titled, unwrapped
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 # Value iteration is promised a discount, or a world in which every policy ends.
 WORLD, START, GOAL = cliff(gamma=0.99), 36, 47
@@ -29,7 +26,7 @@ ABOUT = (
 
 class Agent(NamedTuple):
     name: str
-    color: str
+    colour: str
     Q: Array  # The mean over the runs, for each count of episodes.
     rewards: Array  # Likewise, the sum for each episode.
 
@@ -51,33 +48,25 @@ class Agent(NamedTuple):
 
 
 @dataclass
-class Cliff:
-    epsilon: float
+class Cliff(Picture):
     best: float  # V* at the start.
     agents: list[Agent]
 
-    @property
-    def title(self) -> str:
-        return f"The cliff, with epsilon = {self.epsilon:g} (the mean of {RUNS} runs)"
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield Group(Text(self.title, "bold"), Text(ABOUT))
+    def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         for agent in self.agents:
             cells = [Text("#" if START < s < GOAL else ".", "dim") for s in range(GOAL)]
             for s in agent.path[:-1]:
                 cells[s] = Text("^>v<"[agent.Q[-1, s].argmax()], "bold")
             lines = [Text(" ").join([*cells, Text("G")][s : s + 12]) for s in range(0, 48, 12)]
-            yield Group("", titled(f"{agent.name}, when greedy: {agent.outcome}", unwrapped(lines)))
+            yield titled(f"{agent.name}, when greedy: {agent.outcome}", unwrapped(lines))
         rows = [[a.name, *(fixed(value, 2) for value in a.values)] for a in self.agents]
         values = table(["Episodes", *map(str, COUNTS)], rows)
-        yield Group("", titled(f"The best Q at the start, where V* is {self.best:.2f}", values), "")
+        yield titled(f"The best Q at the start, where V* is {self.best:.2f}", values)
         earned = ", ".join(f"{a.name} {a.rewards[-100:].mean():.1f}" for a in self.agents)
-        yield Text(f"Mean reward in the last 100 episodes: {earned}.")
+        yield f"Mean reward in the last 100 episodes: {earned}."
 
-    def draw(self, figure: "Figure") -> None:
+    def plot(self, figure: Figure) -> None:
         figure.set_size_inches(9, 7.4)
-        figure.suptitle(self.title)
-        caption(figure, ABOUT)
         axes = figure.subplot_mosaic([["map", "map"], ["values", "rewards"]])
         grid, values, rewards = axes.values()
         drop = np.isin(np.arange(48), range(START + 1, GOAL)).reshape(4, 12)
@@ -89,18 +78,18 @@ class Cliff:
         for agent, shift in zip(self.agents, (0.06, -0.06)):
             rows, columns = np.divmod(agent.path, 12)
             label = f"{agent.name}: {agent.outcome}"
-            grid.plot(columns + shift, rows + shift, color=agent.color, lw=2.5, label=label)
-            values.plot(COUNTS, agent.values, "o-", color=agent.color, label=agent.name)
+            grid.plot(columns + shift, rows + shift, color=agent.colour, lw=2.5, label=label)
+            values.plot(COUNTS, agent.values, "o-", color=agent.colour, label=agent.name)
             smooth = np.convolve(agent.rewards, np.full(WINDOW, 1 / WINDOW), "valid")
-            rewards.plot(np.arange(len(smooth)) + WINDOW, smooth, color=agent.color)
+            rewards.plot(np.arange(len(smooth)) + WINDOW, smooth, color=agent.colour)
         grid.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2)
         values.axhline(self.best, color="k", ls="--", label="$V^*$, by value iteration")
         values.set(title="What it believes", xlabel="Episodes", ylabel="The best Q at the start")
         values.legend()
         rewards.set(title="What it earns", xlabel="Episodes")
         rewards.set_ylabel(f"Reward (mean of {WINDOW} episodes)")
-        for each in (values, rewards):
-            each.grid()
+        values.grid()
+        rewards.grid()
 
 
 def _learned(reply: Any) -> tuple[Array, Array]:
@@ -120,14 +109,15 @@ def _learned(reply: Any) -> tuple[Array, Array]:
 def compute(learner: Learner, epsilon: float, alpha: float) -> Cliff:
     """Your Q-learning beside your Sarsa, and the V* of your value_iteration."""
     env, agents = EnvRecipe(WORLD, START, max_steps=200), []
-    for function, name, color in [("q_learning", "Q-learning", ORANGE), ("sarsa", "Sarsa", BLUE)]:
+    for function, name, colour in [("q_learning", "Q-learning", ORANGE), ("sarsa", "Sarsa", BLUE)]:
         tables = []
         for count in COUNTS:
             learner.stage = f"{name}: {RUNS} runs of {count} episodes"
             cases = [(env, count, WORLD.gamma, alpha, epsilon, RngRecipe(n)) for n in range(RUNS)]
             Q, rewards = zip(*learner.each(function, cases, _learned))
             tables.append(np.mean(Q, axis=0))
-        agents.append(Agent(name, color, np.array(tables), np.mean(rewards, axis=0)))
+        agents.append(Agent(name, colour, np.array(tables), np.mean(rewards, axis=0)))
     learner.stage = "Finding the exact values"
     V, _ = learner.solution("value_iteration", WORLD)
-    return Cliff(epsilon, float(V[START]), agents)
+    title = f"The cliff, with epsilon = {epsilon:g} (the mean of {RUNS} runs)"
+    return Cliff(title, V[START], agents, about=ABOUT)

@@ -3,29 +3,25 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
-from rich.console import Console, ConsoleOptions, Group, RenderResult
+from rich.console import ConsoleOptions, RenderResult
 from rich.text import Text
 
 from checker import oracle
 from checker.demos import solvers
 from checker.demos.learner import Learner, blame
 from checker.demos.options import Option
-from checker.demos.solvers import Step
+from checker.demos.solvers import SolverStep
 from checker.demos.versions import Broken
 from checker.models import MDP, Array
-from checker.show.picture import BLUE, GREEN, ORANGE, subject
+from checker.show.picture import BLUE, GREEN, ORANGE, Figure, Picture, subject
 from checker.show.text import Series, chart, table, titled
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 S, A = 20, 6
 TARGET = 1e-6
 WORK = f"work, in sweeps of one policy (a sweep over all {A} actions counts as {A})"
-LOOKS = [("P", "red", ORANGE), ("V", "blue", BLUE), ("M", "green", GREEN)]
+COLOURS = ORANGE, BLUE, GREEN
 
 
 def world(gamma: float) -> MDP:
@@ -45,40 +41,27 @@ class Curve:
 
 
 @dataclass
-class Convergence:
-    gamma: float
+class Convergence(Picture):
     curves: list[Curve]
 
-    @property
-    def title(self) -> str:
-        return f"Three ways to V*: {S} states, {A} actions, gamma = {self.gamma:g}"
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+    def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         series = []
-        for curve, (mark, style, _) in zip(self.curves, LOOKS):
+        for curve, colour in zip(self.curves, COLOURS):
             work = np.linspace(0, curve.work[-1], 2000)
-            series.append(
-                Series(work, np.interp(work, curve.work, np.log10(curve.error)), mark, style)
-            )
+            powers = np.interp(work, curve.work, np.log10(curve.error))
+            series.append(Series(work, powers, curve.name[0], colour))
         most = max(int(curve.work[-1]) for curve in self.curves)
         ticks = np.arange(-6, math.ceil(np.log10(self.curves[0].error[0])) + 1)
         plot = chart(series, most, ticks, min(options.max_width, 100), 2, "1e{:d}".format)
-        yield Group(Text(self.title, "bold"), "", titled("Largest error in V", plot))
-        yield Group(Text(f"        {WORK}", "dim"), "")
-        rows = [
-            [mark, curve.name, f"{curve.rounds:,}", f"{curve.work[-1]:,}"]
-            for curve, (mark, _, _) in zip(self.curves, LOOKS)
-        ]
+        yield titled("Largest error in V", plot, Text(f"        {WORK}", "dim"))
+        rows = [[c.name[0], c.name, f"{c.rounds:,}", f"{c.work[-1]:,}"] for c in self.curves]
         yield table(["", "to an error of 1e-6", "rounds", "work"], rows, labels=2)
-        yield Group(
-            "", titled("The whole solvers", Text("\n".join(curve.answer for curve in self.curves)))
-        )
+        yield titled("The whole solvers", *(Text(curve.answer) for curve in self.curves))
 
-    def draw(self, figure: "Figure") -> None:
+    def plot(self, figure: Figure) -> None:
         figure.set_size_inches(8, 4.8)
-        figure.suptitle(self.title)
         axes = figure.subplots()
-        for curve, (_, _, colour), dashes in zip(self.curves, LOOKS, ["-", "--", "-."]):
+        for curve, colour, dashes in zip(self.curves, COLOURS, ["-", "--", "-."]):
             label = f"{curve.name}: {curve.rounds:,} rounds"
             axes.semilogy(curve.work, curve.error, dashes, color=colour, linewidth=1.8, label=label)
         axes.set(xlabel=WORK.capitalize(), ylabel=r"Largest error, $\max_s\,|V(s) - V^*(s)|$")
@@ -98,10 +81,10 @@ class Convergence:
 def compute(learner: Learner, gamma: float, sweeps: int) -> Convergence:
     """The error of three solvers, against the work done."""
     mdp = world(gamma)
-    V_star, start = oracle.optimal_value(mdp), Step.start(oracle.uniform(mdp))
+    V_star, start = oracle.optimal_value(mdp), SolverStep.start(oracle.uniform(mdp))
     enough = 10 * (solvers.sweeps_needed(gamma, V_star.max() / TARGET) + sweeps)
 
-    def curve(name: str, steps: Iterator[Step], sweep: str, solver: str, *args: int) -> Curve:
+    def curve(name: str, steps: Iterator[SolverStep], sweep: str, solver: str, *args: int) -> Curve:
         learner.stage = name
         costs, errors = [0], [V_star.max()]
         for step in steps:
@@ -119,18 +102,15 @@ def compute(learner: Learner, gamma: float, sweeps: int) -> Convergence:
             answer = broken.problem
         return Curve(name, np.cumsum(costs), np.array(errors), costs.count(A), answer)
 
-    def improving(threshold: float, most: float) -> Iterator[Step]:
+    def improving(most_sweeps: float) -> Iterator[SolverStep]:
         greedy = solvers.improve(learner, mdp, start)
-        return solvers.policy_iteration(learner, mdp, greedy, threshold, most)
+        return solvers.policy_iteration(learner, mdp, greedy, TARGET * (1 - gamma), most_sweeps)
 
     # The simplest comes first, so that any blame falls in the right place.
     steps = solvers.value_iteration(learner, mdp, start, 0)
     value = curve("Value iteration", steps, "optimality_sweep", "value_iteration")
-    steps = improving(TARGET * (1 - gamma), math.inf)
-    policy = curve("Policy iteration", steps, "evaluation_sweep", "policy_iteration")
-    name, steps = (
-        f"Modified policy iteration (sweeps = {sweeps})",
-        improving(TARGET * (1 - gamma), sweeps + 1),
-    )
+    policy = curve("Policy iteration", improving(math.inf), "evaluation_sweep", "policy_iteration")
+    name, steps = f"Modified policy iteration (sweeps = {sweeps})", improving(sweeps + 1)
     modified = curve(name, steps, "evaluation_sweep", "modified_policy_iteration", sweeps)
-    return Convergence(gamma, [policy, value, modified])
+    title = f"Three ways to V*: {S} states, {A} actions, gamma = {gamma:g}"
+    return Convergence(title, [policy, value, modified])

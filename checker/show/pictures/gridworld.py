@@ -2,32 +2,21 @@
 
 import contextlib
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from rich.columns import Columns
-from rich.console import Console, ConsoleOptions, Group, RenderResult
+from rich.console import ConsoleOptions, RenderResult
 from rich.text import Text
 
 from checker import oracle
 from checker.demos.learner import LARGEST, Learner, blame
 from checker.demos.options import Option
 from checker.models import MDP, Array
-from checker.show.picture import subject
-from checker.show.text import fixed, titled, unwrapped
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+from checker.show.picture import Axes, Figure, Picture, subject
+from checker.show.text import fixed, in_columns, unwrapped
 
 STEPS = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])  # Each action's (x, y), with y downwards.
-ARROW: dict[str, Any] = {
-    "width": 0.018,
-    "head_width": 0.11,
-    "head_length": 0.1,
-    "color": "0.15",
-    "lw": 0,
-}
+ARROW: dict[str, Any] = {"width": 0.018, "head_width": 0.11, "head_length": 0.1, "color": "0.15"}
 
 
 @dataclass
@@ -51,21 +40,13 @@ class Walk:
 
 
 @dataclass
-class Gridworld:
-    slip: float
+class Gridworld(Picture):
     terminal: Array
     walks: list[Walk]
 
-    @property
-    def title(self) -> str:
-        rows, columns = self.terminal.shape
-        slip = f", with a slip of {self.slip:g}" if self.slip else ""
-        return f"The gridworld: {rows} by {columns}{slip}"
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+    def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         arrows = np.array(list("^>v<" if options.ascii_only else "↑→↓←"))
-        grids = [titled(walk.title, self._text(walk, arrows)) for walk in self.walks]
-        yield Group(Text(self.title, "bold"), "", Columns(grids, padding=(1, 4)), "")
+        yield in_columns((walk.title, self._text(walk, arrows)) for walk in self.walks)
         yield Text("Each cell shows the policy's moves (+ is all four), above its value.", "dim")
 
     def _text(self, walk: Walk, arrows: Array) -> Text:
@@ -76,23 +57,20 @@ class Gridworld:
             taken = walk.taken[cell]
             return "end" if self.terminal[cell] else "+" if taken.all() else "".join(arrows[taken])
 
-        lines = []
-        for r in range(rows):
-            for part, style in [(moves, "bold cyan"), (walk.value, "")]:
-                lines.append(
-                    Text("".join(part((r, c)).rjust(width) for c in range(columns)), style)
-                )
-        return unwrapped(lines)
+        return unwrapped(
+            Text("".join(part((r, c)).rjust(width) for c in range(columns)), style)
+            for r in range(rows)
+            for part, style in [(moves, "bold cyan"), (walk.value, "")]
+        )
 
-    def draw(self, figure: "Figure") -> None:
+    def plot(self, figure: Figure) -> None:
         rows, columns = self.terminal.shape
         cell = max(0.55, 3.0 / max(rows, columns))
         figure.set_size_inches(2 * max(columns * cell, 2.6) + 0.5, 2 * rows * cell + 1.3)
-        figure.suptitle(self.title)
         for axes, walk in zip(figure.subplots(2, 2).flat, self.walks):
             self._draw(axes, walk)
 
-    def _draw(self, axes: "Axes", walk: Walk) -> None:
+    def _draw(self, axes: Axes, walk: Walk) -> None:
         depth = np.zeros(self.terminal.shape) if walk.V is None else abs(walk.V)
         shades = np.ma.masked_array(depth / max(depth.max(), 1e-9), self.terminal)
         axes.set_facecolor("0.85")
@@ -108,7 +86,7 @@ class Gridworld:
             for dx, dy in moves:
                 back, length = (0.2, 0.4) if len(moves) == 1 else (0.0, 0.25)
                 x, y = c + 0.5 - back * dx, r + 0.38 - back * dy
-                axes.arrow(x, y, length * dx, length * dy, length_includes_head=True, **ARROW)
+                axes.arrow(x, y, length * dx, length * dy, length_includes_head=True, lw=0, **ARROW)
 
 
 @subject(
@@ -143,7 +121,8 @@ def compute(learner: Learner, rows: int, columns: int, slip: float) -> Gridworld
         walk("A best policy", best, V),
         walk("Every best move", oracle.best(mdp, Q)[:, None] - Q < 1e-6, V),
     ]
-    return Gridworld(slip, mdp.terminal.reshape(rows, columns), walks)
+    title = f"The gridworld: {rows} by {columns}" + (f", with a slip of {slip:g}" if slip else "")
+    return Gridworld(title, mdp.terminal.reshape(rows, columns), walks)
 
 
 def _exact_value(mdp: MDP, policy: Array) -> Array | None:

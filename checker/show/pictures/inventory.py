@@ -1,23 +1,17 @@
 """The shop's best orders, with the van's fee and without it."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from rich.console import Console, ConsoleOptions, RenderResult
+from rich.console import ConsoleOptions, RenderResult
 from rich.text import Text
 
-from checker import oracle
 from checker.demos.learner import Learner
 from checker.demos.options import Option
-from checker.expect import expect_type
-from checker.models import MDP, Array
-from checker.show.picture import BLUE, GREY, ORANGE, caption, subject
-from checker.show.text import unwrapped
-from checker.stories import positions, solve
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from checker.models import Array
+from checker.show.picture import BLUE, GREY, ORANGE, Figure, Picture, subject
+from checker.show.text import titled, unwrapped
+from checker.show.worlds import best_policy
 
 # The shop of the lesson.
 CAPACITY, PRICE, UNIT_COST, GAMMA = 10, 10, 4, 0.95
@@ -27,40 +21,29 @@ TITLE = "The shop: what to order in the morning"
 
 
 @dataclass
-class Inventory:
+class Inventory(Picture):
     orders: dict[float, Array]  # For each fee, the best order for each stock.
-    storage: float
 
-    @property
-    def about(self) -> str:
-        return (
-            f"Your model, with capacity = {CAPACITY}, demand = {DEMAND}, price = {PRICE}, "
-            f"unit_cost = {UNIT_COST}, storage = {self.storage:g} and gamma = {GAMMA}."
-        )
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield from (Text(TITLE, "bold"), Text(self.about))
+    def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         for fee, orders in self.orders.items():
             rows = {"stock": STOCK, "order": orders, "open with": STOCK + orders}
-            yield from ("", Text(_rule(fee, orders), "bold"))
-            yield unwrapped(
+            lines = [
                 Text.assemble((f"{name:<10}", "dim"), "".join(f"{n:4}" for n in row))
                 for name, row in rows.items()
-            )
+            ]
+            yield titled(_rule(fee, orders), unwrapped(lines))
 
-    def draw(self, figure: "Figure") -> None:
+    def plot(self, figure: Figure) -> None:
         figure.set_size_inches(7.5, 1.6 + 2.9 * len(self.orders))
-        figure.suptitle(TITLE)
-        caption(figure, self.about)
-        panels = figure.subplots(len(self.orders), sharex=True, sharey=True, squeeze=False)[:, 0]
-        for axes, (fee, orders) in zip(panels, self.orders.items()):
+        all_axes = figure.subplots(len(self.orders), sharex=True, sharey=True, squeeze=False)[:, 0]
+        for axes, (fee, orders) in zip(all_axes, self.orders.items()):
             axes.bar(STOCK, STOCK, color=GREY, label="In stock")
             axes.bar(STOCK, orders, bottom=STOCK, color=ORANGE if fee else BLUE, label="Ordered")
             axes.set(title=_rule(fee, orders), ylabel="Bikes at opening time", xticks=STOCK)
             axes.locator_params("y", integer=True)
             axes.set_ylim(0, CAPACITY + 3)
             axes.legend(loc="upper left", ncols=2)
-        panels[-1].set_xlabel("The morning's stock")
+        all_axes[-1].set_xlabel("The morning's stock")
 
 
 def _rule(fee: float, orders: Array) -> str:
@@ -79,13 +62,11 @@ def _rule(fee: float, orders: Array) -> str:
 )
 def compute(learner: Learner, fee: float, storage: float) -> Inventory:
     """The (s, S) policy that a delivery fee brings about."""
-    fees = list(dict.fromkeys([fee, 0.0]))
+    fees, bikes = list(dict.fromkeys([fee, 0.0])), STOCK.tolist()
     shops = [(CAPACITY, DEMAND, PRICE, UNIT_COST, each, storage, GAMMA) for each in fees]
-    return Inventory(dict(zip(fees, learner.each("inventory_mdp", shops, _best_orders))), storage)
-
-
-def _best_orders(got: Any) -> Array:
-    mdp: MDP = expect_type(got, MDP, "an MDP")
-    states = positions(mdp.states, STOCK.tolist(), "state")
-    actions = positions(mdp.actions, STOCK.tolist(), "action")
-    return np.asarray(oracle.greedy(mdp, solve(mdp)[1])[states][:, actions].argmax(axis=1))
+    policies = learner.each("inventory_mdp", shops, lambda got: best_policy(got, bikes, bikes))
+    about = (
+        f"Your model, with capacity = {CAPACITY}, demand = {DEMAND}, price = {PRICE}, "
+        f"unit_cost = {UNIT_COST}, storage = {storage:g} and gamma = {GAMMA}."
+    )
+    return Inventory(TITLE, dict(zip(fees, np.argmax(policies, axis=2))), about=about)

@@ -4,7 +4,7 @@ from typing import Any
 
 from checker.course import CourseError
 from checker.demos import solvers
-from checker.demos.jack import build, staying
+from checker.demos.jack import build, moves, size, staying
 from checker.demos.learner import Learner, about, blame
 from checker.demos.options import Option
 from checker.demos.versions import Broken
@@ -46,9 +46,9 @@ def shuttle(
 
     P may take up to 100 MB, which allows a capacity of 31 with moves of 5.
     """
-    if (size := _dense_megabytes(rental := CarRental(**numbers))) > MAX_DENSE_MB:
+    if (megabytes := _dense_megabytes(rental := CarRental(**numbers))) > MAX_DENSE_MB:
         raise CourseError(
-            f"P would take {size:,.0f} MB, and the limit for this picture is {MAX_DENSE_MB}. "
+            f"P would take {megabytes:,.0f} MB, and the limit for this picture is {MAX_DENSE_MB}. "
             "Lower --capacity or --max-move."
         )
     title = "Jack's Car Rental, with a free ride and a parking fee"
@@ -56,7 +56,8 @@ def shuttle(
 
 
 def _dense_megabytes(jack: CarRental) -> float:
-    return 8 * (jack.capacity + 1) ** 4 * (2 * jack.max_move + 1) / 1e6
+    S, A = size(jack)
+    return 8 * S * A * S / 1e6
 
 
 def _iterate(learner: Learner, title: str, jack: CarRental, *shuttle: float) -> Lots:
@@ -78,13 +79,13 @@ def _iterate(learner: Learner, title: str, jack: CarRental, *shuttle: float) -> 
     except Broken as broken:
         V, best = step.V, step.policy
         note = f"The last policy and its value are not from your policy_iteration. {broken}"
-    side = jack.capacity + 1
-    moves = [p.argmax(axis=1).reshape(side, side) - jack.max_move for p in [*policies[:-2], best]]
-    return Lots(title, moves, V.reshape(side, side), changes, [note])
+    shape = (jack.capacity + 1,) * 2
+    rounds = [moves(policy).reshape(shape) for policy in [*policies[:-2], best]]
+    return Lots(title, rounds, V.reshape(shape), changes, [note])
 
 
 def _own_answer(
-    learner: Learner, mdp: MDP, last: solvers.Step, rounds: int
+    learner: Learner, mdp: MDP, last: solvers.SolverStep, rounds: int
 ) -> tuple[Array, Array, str]:
     """What policy_iteration returns, with help if its evaluations would not fit in the time."""
     learner.stage = "Solving"

@@ -1,54 +1,32 @@
 """The best play at Blackjack, as in Sutton & Barto's figure 5.2."""
 
-import itertools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
 
-from rich.columns import Columns
-from rich.console import Console, ConsoleOptions, RenderResult
-from rich.text import Text
+from rich.console import ConsoleOptions, RenderResult
 
-from checker import oracle
 from checker.demos.learner import Learner
 from checker.demos.options import Option
-from checker.expect import expect_type
-from checker.models import MDP, Array
 from checker.oracle.stories import DECK
-from checker.show.choices import Choices
-from checker.show.picture import subject
-from checker.show.text import titled
-from checker.stories import positions, solve
+from checker.show.picture import Figure, Picture, subject
+from checker.show.policy_grid import PolicyGrid
+from checker.show.text import in_columns
+from checker.show.worlds import CARDS, TOTALS, best_policy
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-TOTALS, CARDS = range(12, 22), range(1, 11)
+AXES = "The dealer's card", CARDS, "Your total", [*map(str, TOTALS)]
 HANDS = {"With a usable ace": True, "With no usable ace": False}
 
 
 @dataclass
-class TwentyOne:
-    dealer_sticks: int
-    sticks: Array  # 1 or 0, by the kind of hand, your total and the dealer's card.
+class TwentyOne(Picture):
+    grids: list[PolicyGrid]  # For each kind of hand.
 
-    @property
-    def title(self) -> str:
-        return f"Blackjack: the best play against a dealer who sticks on {self.dealer_sticks}"
-
-    @property
-    def grids(self) -> list[Choices]:
-        axes = "The dealer's card", ["A", *map(str, CARDS[1:])], "Your total", [*map(str, TOTALS)]
-        return [Choices(best, ("hit", "stick"), ".S", *axes) for best in self.sticks]
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield Text(self.title, "bold")
-        grids = [titled(title, grid.text) for title, grid in zip(HANDS, self.grids)]
-        yield from ("", Columns(grids, padding=(1, 4)), "")
+    def paragraphs(self, options: ConsoleOptions) -> RenderResult:
+        yield in_columns((title, grid.text) for title, grid in zip(HANDS, self.grids))
         yield self.grids[0].key
 
-    def draw(self, figure: "Figure") -> None:
+    def plot(self, figure: Figure) -> None:
         figure.set_size_inches(8.5, 5)
-        figure.suptitle(self.title)
         for grid, axes, title in zip(self.grids, figure.subplots(1, 2), HANDS):
             grid.draw(axes, title)
         self.grids[0].draw_key(figure)
@@ -57,19 +35,9 @@ class TwentyOne:
 @subject("twenty-one", "m03_blackjack", dealer_sticks=Option("Where the dealer stops", 17, 12, 21))
 def compute(learner: Learner, dealer_sticks: int) -> TwentyOne:
     """When to stick at Blackjack, by your model of it."""
-
-    def solved(got: Any) -> Array:
-        mdp: MDP = expect_type(got, MDP, "an MDP")
-        labels = [
-            (n, card, ace) for ace, n, card in itertools.product(HANDS.values(), TOTALS, CARDS)
-        ]
-        states, stick = (
-            positions(mdp.states, labels, "state"),
-            positions(mdp.actions, ["stick"], "action"),
-        )
-        policy = oracle.greedy(mdp, solve(mdp)[1])
-        return policy[states, stick].astype(int).reshape(len(HANDS), len(TOTALS), len(CARDS))
-
-    return TwentyOne(
-        dealer_sticks, learner.call("blackjack_mdp", DECK, dealer_sticks, check=solved)
-    )
+    states = [(n, card, ace) for ace in HANDS.values() for n in TOTALS for card in range(1, 11)]
+    check = partial(best_policy, states=states, actions=["stick"])
+    sticks = learner.call("blackjack_mdp", DECK, dealer_sticks, check=check).astype(int)
+    tables = sticks.reshape(len(HANDS), len(TOTALS), len(CARDS))
+    title = f"Blackjack: the best play against a dealer who sticks on {dealer_sticks}"
+    return TwentyOne(title, [PolicyGrid(best, ("hit", "stick"), ".S", *AXES) for best in tables])

@@ -2,24 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from rich.text import Text
 
 from checker.models import Array
-from checker.show.picture import BLUE, GREY, ORANGE
+from checker.show.picture import BLUE, GREY, ORANGE, TERMINAL_STYLES, Axes, Figure
 from checker.show.text import unwrapped
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-COLOURS, STYLES = (GREY, BLUE, ORANGE), ("dim", "blue", "red")
+COLOURS = GREY, BLUE, ORANGE
 
 
 @dataclass
-class Choices:
+class PolicyGrid:
     best: Array  # An action's index for each row and column, or -1. The first row is the lowest.
     actions: Sequence[str]
     marks: str  # A character for each action.
@@ -34,14 +29,14 @@ class Choices:
 
     @property
     def text(self) -> Text:
-        lines = [Text(self.up, "dim")]
+        lines, styles = [Text(self.up, "dim")], [TERMINAL_STYLES[colour] for colour in COLOURS]
         for name, row in reversed(list(zip(self.rows, self.best))):
-            cells = [(f"{self.marks[a]:>3}", STYLES[a]) if a >= 0 else "   " for a in row]
+            cells = [(f"{self.marks[a]:>3}", styles[a]) if a >= 0 else "   " for a in row]
             lines.append(Text.assemble((f"{name:>3} |", "dim"), *cells))
         lines.append(Text("     " + "".join(f"{name:>3}" for name in self.columns), "dim"))
         return unwrapped([*lines, Text(f"       {self.across}", "dim")])
 
-    def draw(self, axes: "Axes", title: str) -> None:
+    def draw(self, axes: Axes, title: str) -> None:
         from matplotlib.colors import ListedColormap
 
         cells = np.ma.masked_array(self.best, self.best < 0)
@@ -51,7 +46,7 @@ class Choices:
         axes.set(title=title, xlabel=self.across, ylabel=self.up, aspect="equal", frame_on=False)
         axes.tick_params(length=0)
 
-    def draw_key(self, figure: "Figure", beside: bool = False) -> None:
+    def draw_key(self, figure: Figure, beside: bool = False) -> None:
         from matplotlib.patches import Patch
 
         patches = [Patch(color=c, label=action) for c, action in zip(COLOURS, self.actions)]

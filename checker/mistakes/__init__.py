@@ -1,7 +1,18 @@
 """Known mistakes, matched by behaviour. docs/adding-an-exercise.md shows how to add some."""
 
 from checker.mistakes.catalogue import Catalogue
-from checker.mistakes.steps import always, each, rounds, step
+from checker.mistakes.steps import Identity, always, each, rounds, step
 from checker.mistakes.trials import HANGS, Trial, only_when, same
 
-__all__ = ["HANGS", "Catalogue", "Trial", "always", "each", "only_when", "rounds", "same", "step"]
+__all__ = [
+    "HANGS",
+    "Catalogue",
+    "Identity",
+    "Trial",
+    "always",
+    "each",
+    "only_when",
+    "rounds",
+    "same",
+    "step",
+]

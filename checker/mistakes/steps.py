@@ -33,7 +33,7 @@ class Step(Generic[T, *Args]):
     ) -> None:
         """Give the ways to get this step wrong: for each name, one version or a list of them."""
         if self.wrong:
-            raise ValueError(f"{self.right.__name__} has its mistakes already: list them together")
+            raise ValueError("This step has its mistakes already: list them together")
         for name, given in versions.items():
             self.wrong += [(dashed(name), v) for v in ([given] if callable(given) else given)]
 
@@ -56,6 +56,13 @@ class Step(Generic[T, *Args]):
             return result
         finally:
             run.changes[self] = version
+
+
+class Identity(Step[T, T]):
+    """A step that hands on its one argument. It marks a value that mistakes can alter."""
+
+    def __init__(self) -> None:
+        super().__init__(lambda value: value)
 
 
 AnyStep = Step[Any, *tuple[Any, ...]]

@@ -81,3 +81,13 @@ def only_when(trials: list[Trial], condition: Callable[..., Any]) -> bool:
     """Whether the calls that went wrong are just those whose arguments meet a condition."""
     first, *panel = trials
     return bool(condition(*first.args)) and all(t.wrong == bool(condition(*t.args)) for t in panel)
+
+
+def error_sign(name: str, pattern: str) -> Callable[[list[Trial]], bool]:
+    """A sign for the named mistake: the shown call raised an error whose message matches."""
+
+    def sign(trials: list[Trial]) -> bool:
+        return trials[0].says(pattern)
+
+    sign.__name__ = name
+    return sign

@@ -34,22 +34,15 @@ def untied(actions: Array, rows: Array, epsilon: float, first: Array) -> Choices
     return Choices(actions[distinct], (rows, epsilon), first[distinct], rows.argmax(axis=1))
 
 
-def _best(Q: Array, now: Moment) -> float:
-    return float(Q[now.step.next_state].max())
-
-
-def _taken(Q: Array, now: Moment) -> float:
-    return _best(Q, now) if now.next_action is None else Q[now.step.next_state, now.next_action]
-
-
 @step
 def best_value(Q: Array, now: Moment, epsilon: float) -> float:
-    return _best(Q, now)
+    return float(Q[now.step.next_state].max())
 
 
 @step
 def taken_value(Q: Array, now: Moment, epsilon: float) -> float:
-    return _taken(Q, now)
+    row = Q[now.step.next_state]
+    return row.max() if now.next_action is None else row[now.next_action]
 
 
 WRONG_VALUES: dict[str, Any] = {
@@ -60,7 +53,7 @@ WRONG_VALUES: dict[str, Any] = {
     ],
 }
 best_value.mistakes(
-    sarsa_for_q_learning=lambda Q, now, _: _taken(Q, now),
+    sarsa_for_q_learning=taken_value.right,
     action_for_value=lambda Q, now, _: Q[now.step.next_state].argmax(),
     best_of_the_wrong_entries=[
         lambda Q, now, _: Q.max(),
@@ -68,13 +61,10 @@ best_value.mistakes(
         lambda Q, now, _: Q[now.step.next_state, Q[now.step.state].argmax()],
     ],
     worst_action_chosen=lambda Q, now, _: Q[now.step.next_state].min(),
-    best_starts_at_zero=lambda Q, now, _: max(_best(Q, now), 0),
+    best_starts_at_zero=lambda Q, now, _: Q[now.step.next_state].max(initial=0),
     **WRONG_VALUES,
 )
-taken_value.mistakes(
-    q_learning_for_sarsa=lambda Q, now, _: _best(Q, now),
-    **WRONG_VALUES,
-)
+taken_value.mistakes(q_learning_for_sarsa=best_value.right, **WRONG_VALUES)
 
 
 def played(

@@ -5,72 +5,47 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import always, each, step
+from checker.mistakes import Identity, always, each, step
+from checker.mistakes.catalogues.arrays import first_true, is_last, last_true, normalised, only
 from checker.models import MDP, Array
 
 Sweep = Callable[[Array], Array]
 
 
 def q_values(mdp: MDP, V: Array) -> Array:
-    P = transitions(mdp)
-    now, later = terms(discount(mdp), rewards(mdp) * reward_weight(P), next_value(P, V))
+    P = transitions(mdp.P)
+    now, later = terms(discount(mdp.gamma), rewards(mdp) * reward_weight(P), next_value(P, V))
     return filled(ended(over(mdp)[:, None], now, later))
 
 
-def only(table: Array, index: int | slice, axis: int = 0) -> Array:
-    """A table with zeros outside one place, or one slice, of an axis."""
-    kept = np.zeros(table.shape[axis], bool)
-    kept[index] = True
-    return np.where(kept.reshape(-1, *[1] * (table.ndim - axis - 1)), table, 0)
-
-
-def last_true(flags: Array) -> Array:
-    return flags & (flags[..., ::-1].cumsum(axis=-1)[..., ::-1] == 1)
-
-
-def first_true(flags: Array) -> Array:
-    return flags & (flags.cumsum(axis=-1) == 1)
-
-
-@step
-def discount(mdp: MDP) -> float:
-    return mdp.gamma
-
-
+discount = Identity[float]()
 discount.mistakes(
     gamma_omitted=always(1.0),
-    gamma_twice=lambda mdp: mdp.gamma**2,
+    gamma_twice=lambda gamma: gamma**2,
     gamma_hard_coded=always(0.9, 0.95, 0.99),
-    gamma_complemented=lambda mdp: 1 - mdp.gamma,
+    gamma_complemented=lambda gamma: 1 - gamma,
 )
 
 
-@step
-def transitions(mdp: MDP) -> Array:
-    return mdp.P
-
-
+transitions = Identity[Array]()
 transitions.mistakes(
-    transition_transposed=lambda mdp: mdp.P.T,
-    state_and_action_swapped=lambda mdp: mdp.P.swapaxes(0, 1) + 0 * mdp.P,
+    transition_transposed=np.transpose,
+    state_and_action_swapped=lambda P: P.swapaxes(0, 1) + 0 * P,
     probabilities_ignored=[
-        lambda mdp: 1.0 * (mdp.P > 0),
-        lambda mdp: (mdp.P > 0) / (mdp.P > 0).sum(axis=2, keepdims=True).clip(1),
-        lambda mdp: np.ones_like(mdp.P),
-        lambda mdp: np.ones_like(mdp.P) / mdp.n_states,
+        lambda P: 1.0 * (P > 0),
+        lambda P: (P > 0) / (P > 0).sum(axis=2, keepdims=True).clip(1),
+        np.ones_like,
+        lambda P: np.ones_like(P) / len(P),
     ],
     likeliest_outcome_only=[
-        lambda mdp: np.eye(mdp.n_states)[mdp.P.argmax(axis=2)],
-        lambda mdp: np.eye(mdp.n_states)[mdp.P.argmax(axis=2)] * mdp.P,
+        lambda P: np.eye(len(P))[P.argmax(axis=2)],
+        lambda P: np.eye(len(P))[P.argmax(axis=2)] * P,
     ],
-    last_outcome_only=[lambda mdp: only(mdp.P, -1, 2), lambda mdp: mdp.P * last_true(mdp.P > 0)],
-    first_outcome_only=[
-        lambda mdp: mdp.P * first_true(mdp.P > 0),
-        lambda mdp: 1.0 * first_true(mdp.P > 0),
-    ],
-    last_outcome_skipped=lambda mdp: only(mdp.P, slice(-1), 2),
-    mean_for_sum=lambda mdp: mdp.P / mdp.n_states,
-    probability_twice=lambda mdp: mdp.P**2,
+    last_outcome_only=[lambda P: only(P, -1, 2), lambda P: P * last_true(P > 0)],
+    first_outcome_only=[lambda P: P * first_true(P > 0), lambda P: 1.0 * first_true(P > 0)],
+    last_outcome_skipped=lambda P: only(P, slice(-1), 2),
+    mean_for_sum=lambda P: P / len(P),
+    probability_twice=np.square,
 )
 
 
@@ -137,7 +112,7 @@ def over(mdp: MDP) -> Array:
 
 over.mistakes(
     terminal_inverted=lambda mdp: ~mdp.terminal,
-    last_state_taken_as_terminal=lambda mdp: np.arange(mdp.n_states)[::-1] == 0,
+    last_state_taken_as_terminal=lambda mdp: is_last(mdp.n_states),
     terminal_states_guessed=[
         lambda mdp: np.isin(np.arange(mdp.n_states), [0, mdp.n_states - 1]),
         lambda mdp: (np.einsum("sas->sa", mdp.P) == mdp.legal).all(axis=1),
@@ -157,12 +132,8 @@ ended.mistakes(
 )
 
 
-@step
-def filled(table: Array) -> Array:
-    """The loops reach every state and action, and the array holds what they put in it."""
-    return table
-
-
+# The loops reach every state and action, and the array holds what they put in it.
+filled = Identity[Array]()
 filled.mistakes(
     last_state_skipped=lambda table: only(table, slice(-1)),
     first_state_skipped=lambda table: only(table, slice(1, None)),
@@ -173,17 +144,13 @@ filled.mistakes(
 )
 
 
-@step
-def weights(policy: Array) -> Array:
-    return policy
-
-
+weights = Identity[Array]()
 weights.mistakes(
     policy_ignored=[
-        lambda policy: np.ones_like(policy),
+        np.ones_like,
         lambda policy: np.ones_like(policy) / 4,
         lambda policy: np.ones_like(policy) / policy.shape[1],
-        lambda policy: (policy > 0) / (policy > 0).sum(axis=1, keepdims=True),
+        lambda policy: normalised(policy > 0),
     ],
     likeliest_action_only=lambda policy: np.eye(policy.shape[1])[policy.argmax(axis=1)],
     last_action_only=[lambda policy: only(policy, -1, 1), lambda p: p * last_true(p > 0)],
@@ -239,17 +206,9 @@ swept.mistakes(
 )
 
 
-@step
-def stored(V: Array) -> Array:
-    return V
-
-
+stored = Identity[Array]()
 stored.mistakes(whole_numbers_only=lambda V: V.astype(int))
 
 
-@step
-def reported(result: Any) -> Any:
-    return result
-
-
+reported = Identity[Any]()
 reported.mistakes(rounded=each([2, 3, 4, 6], lambda digits, result: np.round(result, digits)))

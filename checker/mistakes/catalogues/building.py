@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Trial, always, each, step
+from checker.mistakes import Identity, Trial, always, each, step
+from checker.mistakes.catalogues.arrays import is_last
+from checker.mistakes.trials import error_sign
 from checker.models import MDP, Array
 
 Outcomes = Sequence[tuple[int, float, float]]  # Each is (next state, probability, reward).
@@ -86,17 +88,16 @@ def staying(P: Array, where: Array) -> Array:
 
 built.mistakes(
     legal_passed_as_terminal=lambda P, R, gamma, terminal, legal: MDP(P, R, gamma, legal, terminal),
+    row_left_empty=lambda P, R, gamma, terminal, legal: built(
+        P * ~terminal[:, None, None], R, gamma, terminal, legal
+    ),
     illegal_actions_allowed=lambda P, R, gamma, terminal, legal: built(
         P if legal is None else staying(P, ~legal), R, gamma, terminal, None
     ),
 )
 
 
-@step
-def given_P(P: Array) -> Array:
-    return P
-
-
+given_P = Identity[Array]()
 given_P.mistakes(
     state_and_action_swapped=lambda P: P.swapaxes(0, 1),
     action_axis_last=lambda P: P.swapaxes(1, 2),
@@ -122,33 +123,37 @@ given_R.mistakes(
 )
 
 
-@step
-def given_gamma(gamma: float) -> float:
-    return gamma
-
-
+given_gamma = Identity[float]()
 given_gamma.mistakes(gamma_hard_coded=always(0.9, 0.95, 0.99, 1.0))
 
 
-@step
-def given_terminal(terminal: Array) -> Array | None:
-    return terminal
-
-
+given_terminal = Identity[Any]()
 given_terminal.mistakes(
     terminal_not_passed=always(None),
     terminal_inverted=lambda terminal: ~terminal,
-    terminal_as_indices=lambda terminal: np.flatnonzero(terminal),
-    last_state_taken_as_terminal=lambda terminal: np.arange(len(terminal))[::-1] == 0,
+    terminal_as_indices=np.flatnonzero,
+    last_state_taken_as_terminal=lambda terminal: is_last(len(terminal)),
 )
 
 
-@step
-def given_legal(legal: Array) -> Array | None:
-    return legal
-
-
+given_legal = Identity[Any]()
 given_legal.mistakes(legal_not_passed=always(None), legal_inverted=lambda legal: ~legal)
+
+
+undiscounted = Identity[float]()  # The gamma of 1, where the world fixes it.
+undiscounted.mistakes(discount_added=always(0.9, 0.95, 0.99, 0.999))
+
+
+@step
+def both_ends(size: int) -> Array:
+    """The terminal states of a world that ends at its first state and at its last."""
+    return np.isin(np.arange(size), [0, size - 1])
+
+
+both_ends.mistakes(
+    one_end_only=each([0, -1], lambda end, size: np.eye(size, dtype=bool)[end]),
+    grid_shape_assumed=lambda size: np.isin(np.arange(size), [0, 15]),
+)
 
 
 def graded(mdp: MDP, rows: slice) -> Array:
@@ -167,5 +172,6 @@ def row_left_empty(trials: list[Trial]) -> bool:
     return len(failed) > 2 and all(t.says("sum to 0, |has no legal action") for t in failed)
 
 
-def terminal_as_indices(trials: list[Trial]) -> bool:
-    return trials[0].says(r"terminal must .*(not be a set|has shape \(\d*,?\)|only True)")
+terminal_as_indices = error_sign(
+    "terminal-as-indices", r"terminal must .*(not be a set|has shape \(\d*,?\)|only True)"
+)

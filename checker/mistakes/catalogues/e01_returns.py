@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, always, only_when, same, step
+from checker.mistakes import Catalogue, Identity, Trial, always, only_when, same, step
 from checker.mistakes.catalogues.backup import reported
 from checker.models import Array
 
@@ -14,11 +14,7 @@ def total_return(rewards: Sequence[float], gamma: float) -> float:
     return reported(total(paid, weight(discount(gamma), times(paid))))
 
 
-@step
-def counted(rewards: Array) -> Array:
-    return rewards
-
-
+counted = Identity[Array]()
 counted.mistakes(
     first_reward_only=lambda r: r[:1],
     last_reward_skipped=lambda r: r[:-1],
@@ -50,11 +46,7 @@ times.mistakes(
 )
 
 
-@step
-def discount(gamma: float) -> float:
-    return gamma
-
-
+discount = Identity[float]()
 discount.mistakes(
     gamma_omitted=always(1.0),
     gamma_hard_coded=always(0.5, 0.9, 0.95, 0.99),

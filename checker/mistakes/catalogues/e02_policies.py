@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from checker import oracle
-from checker.mistakes import Catalogue, always, step
-from checker.mistakes.catalogues.backup import only
+from checker.mistakes import Catalogue, Trial, always, step
+from checker.mistakes.catalogues.arrays import only
 from checker.models import MDP, Array
 
 
@@ -116,6 +116,11 @@ one_hot.mistakes(
         lambda mdp, choices: np.ones(mdp.legal.shape),
     ],
 )
+
+
+def policy_as_indices(trials: list[Trial]) -> bool:
+    """A sign for any function that is given an MDP, and should return a policy."""
+    return all(np.shape(trial.got) == (trial.args[0].n_states,) for trial in trials)
 
 
 def world(legal: list[list[int]], terminal: list[bool] | None = None) -> MDP:

@@ -4,15 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, each, only_when, step
-from checker.mistakes.catalogues.building import (
-    built,
-    mean_reward,
-    row,
-    row_left_empty,
-    staying,
-    terminal_as_indices,
-)
+from checker.mistakes import Catalogue, Trial, only_when, step
+from checker.mistakes.catalogues import building
+from checker.mistakes.catalogues.building import built, mean_reward, row, staying
 from checker.models import MDP, Array
 
 Labels = list[Any]
@@ -29,7 +23,7 @@ def build(
         outcomes = [(states.index(t), p, pays[paying(state, t)]) for t, p in listed]
         P[s, a], R[s, a], legal[s, a] = row(S, outcomes), mean_reward(outcomes), True
     ends = marked(states, terminal)
-    P, R, legal = terminal_rows(P, R, legal, ends)
+    P, R, legal = terminal_rows(P, R, legal, ends[:, None])
     return built(P, R, gamma, ends, legal)
 
 
@@ -80,15 +74,13 @@ def terminal_rows(P: Array, R: Array, legal: Array, ends: Array) -> tuple[Array,
     return P, R, legal
 
 
-def rewritten(how: str, P: Array, R: Array, legal: Array, ends: Array) -> tuple[Array, ...]:
-    over = ends[:, None]
-    P = staying(P, over) if "stay" in how else P * ~over[..., None] if "empty" in how else P
-    return P, R * ~over if "free" in how else R, legal | over if "legal" in how else legal
-
-
 terminal_rows.mistakes(
-    terminal_rows_rewritten=each(["stay", "free", "stay free", "stay free legal"], rewritten),
-    row_left_empty=each(["empty"], rewritten),
+    terminal_rows_rewritten=[
+        lambda P, R, legal, ends: (staying(P, ends), R, legal),
+        lambda P, R, legal, ends: (P, R * ~ends, legal),
+        lambda P, R, legal, ends: (staying(P, ends), R * ~ends, legal),
+        lambda P, R, legal, ends: (staying(P, ends), R * ~ends, legal | ends),
+    ]
 )
 
 
@@ -132,8 +124,8 @@ build_mdp = Catalogue(
         labels_sorted,
         repeats_overwritten,
         missing_pair_not_illegal,
-        terminal_as_indices,
+        building.terminal_as_indices,
         label_used_as_index,
-        row_left_empty,
+        building.row_left_empty,
     ],
 )

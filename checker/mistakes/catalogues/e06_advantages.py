@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Catalogue, always, each, step
+from checker.mistakes import Catalogue, Identity, always, each, step
 from checker.mistakes.catalogues.backup import filled
 from checker.mistakes.catalogues.e05_q_values import TABLES
 from checker.models import Array
@@ -96,9 +96,7 @@ size.mistakes(
 )
 
 
-@step
-def allowed(tol: float) -> float:
-    return tol
+allowed = Identity[float]()
 
 
 LOOSE = [1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2]

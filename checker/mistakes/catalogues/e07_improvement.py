@@ -1,14 +1,15 @@
 """Known mistakes in greedy_policy."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from checker import oracle
 from checker.mistakes import Catalogue, Trial, each, step
-from checker.mistakes.catalogues.backup import only
-from checker.mistakes.catalogues.e02_policies import ones_at, written
-from checker.mistakes.catalogues.worlds import COSTLY, LEAKY, SQUARE, TOLLS, changed
+from checker.mistakes.catalogues.arrays import normalised, only
+from checker.mistakes.catalogues.e02_policies import ones_at, policy_as_indices, written
+from checker.mistakes.catalogues.worlds import COSTLY, LEAKY, SQUARE, TOLLS
 from checker.models import MDP, Array
 from checker.strategies.solvers import all_costs, bandits
 
@@ -23,10 +24,6 @@ def first(mdp: MDP, Q: Array) -> Array:
 
 def tied(Q: Array) -> Array:
     return Q.max(axis=1, keepdims=True) == Q
-
-
-def shared(chosen: Array) -> Array:
-    return chosen / chosen.sum(axis=1, keepdims=True)
 
 
 @step
@@ -82,7 +79,7 @@ def every_record(mdp: MDP, Q: Array) -> Array:
     return (np.maximum.accumulate(Q, axis=1) == Q) & mdp.legal
 
 
-chosen.style(lambda mdp, Q: shared(tied(Q)), matters_to=[competing])
+chosen.style(lambda mdp, Q: normalised(tied(Q)), matters_to=[competing])
 chosen.mistakes(
     best_starts_at_zero=each([(v, d) for v in (0, -1) for d in ("first", "legal", "none")], above),
     worst_action_chosen=lambda mdp, Q: first(mdp, -Q),
@@ -102,7 +99,7 @@ chosen.mistakes(
         lambda mdp, Q: Q.max(axis=0) == Q,
     ],
     best_of_whole_table=lambda mdp, Q: Q.max() == Q,
-    softmax_for_greedy=lambda mdp, Q: shared(np.exp(Q - Q.max(axis=1, keepdims=True))),
+    softmax_for_greedy=lambda mdp, Q: normalised(np.exp(Q - Q.max(axis=1, keepdims=True))),
 )
 
 
@@ -122,7 +119,7 @@ shaped.mistakes(
     value_for_probability=lambda mdp, Q, policy: policy * Q,
     illegal_removed_too_late=[
         lambda mdp, Q, policy: first(mdp, Q) * mdp.legal,
-        lambda mdp, Q, policy: shared(tied(Q) * mdp.legal),
+        lambda mdp, Q, policy: normalised(tied(Q) * mdp.legal),
     ],
     action_zero_is_falsy=lambda mdp, Q, policy: only(policy, slice(1, None), 1),
     other_actions_not_cleared=lambda mdp, Q, policy: np.maximum(policy, oracle.uniform(mdp)),
@@ -156,10 +153,6 @@ def pooled(policy: Any, mdp: MDP, Q: Array) -> Array:
     return ((worth[:, :, None] == worth[:, None]) * np.asarray(policy)[:, None]).sum(axis=2)
 
 
-def policy_as_indices(trials: list[Trial]) -> bool:
-    return all(np.shape(trial.got) == trial.want.shape[:1] for trial in trials)
-
-
 def floor_too_high(trials: list[Trial]) -> bool:
     first, *panel = trials
     return oracle.best(*first.args).min() < -1e3 and not any(trial.wrong for trial in panel)
@@ -187,7 +180,7 @@ greedy_policy = Catalogue(
         (all_costs(), np.array([[9.0, 3, 1], [2, 5, 9]])),
         (all_costs(), np.array([[1.0, 1, 1], [2, 5, 0]])),
         (all_costs(), np.array([[0.0, 1, 3], [5, 2, 0]])),
-        (changed(TOLLS, terminal=[False, True, False]), np.array([[1.0, 2], [0, 0], [4, 3]])),
+        (replace(TOLLS, terminal=np.arange(3) == 1), np.array([[1.0, 2], [0, 0], [4, 3]])),
         table([[-5, -2, -3], [-4, -7, -2], [-2, -6, -9]]),
         table([[2, 2, 1], [0, 3, 3]]),
     ],

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from checker import oracle
-from checker.mistakes import HANGS, Trial, always, each, rounds, same, step
+from checker.mistakes import HANGS, Identity, Trial, always, rounds, same, step
 from checker.mistakes.catalogue import Excluded
 from checker.mistakes.catalogues import backup, solving
 from checker.mistakes.catalogues.e02_policies import written
@@ -24,7 +24,7 @@ def iterate(mdp: MDP, policy: Array) -> Any:
         V = evaluate(mdp, policy, 1e-10)
         Q = improving(mdp, V)
         policy, old = switched(Q, greedy(mdp, candidates(Q, policy)), policy), policy
-        if stable(mdp, policy, old) or enough(count + 1):
+        if stable(mdp, policy, old) or count + 1 == round_cap(np.inf):
             break
     return solving.returned(mdp, V, policy)
 
@@ -62,18 +62,14 @@ candidates.mistakes(
 )
 
 
-@step
-def margin() -> float:
-    return 1e-9
-
-
+margin = Identity[float]()
 margin.mistakes(tie_margin_too_wide=always(1e-3, 0.1))
 
 
 @step
 def switched(Q: Array, new: Array, old: Array) -> Array:
     """Only a real gain makes a state switch."""
-    return np.where(((new - old) * Q).sum(axis=1, keepdims=True) > margin(), new, old)
+    return np.where(((new - old) * Q).sum(axis=1, keepdims=True) > margin(1e-9), new, old)
 
 
 def index(policy: Array) -> Array:
@@ -115,16 +111,12 @@ stable.mistakes(
 )
 
 
-@step
-def enough(rounds: int) -> bool:
-    return False
-
-
-enough.mistakes(silent_round_cap=each([3, 5], lambda cap, rounds: rounds == cap))
+round_cap = Identity[float]()
+round_cap.mistakes(silent_round_cap=always(3, 5))
 
 start.style(
     lambda mdp: oracle.greedy(mdp, 0 * mdp.R),
-    matters_to=[stable, enough, margin, switched, candidates, solving.lookahead],
+    matters_to=[stable, round_cap, margin, switched, candidates, solving.lookahead],
 )
 switched.style(
     lambda Q, new, old: new, matters_to=[stable, candidates, competing, chosen, solving.lookahead]
@@ -139,7 +131,6 @@ def ties(mdp: MDP) -> Array:
 
 def tie_flipping(trials: list[Trial]) -> bool:
     """It hangs, and only where actions tie."""
-
     failed = [trial for trial in trials if trial.wrong]
     stuck = all(trial.got is HANGS and ties(trial.args[0]).any() for trial in failed)
     return stuck and trials[0].wrong and len(failed) < len(trials)

@@ -7,7 +7,8 @@ import numpy as np
 from checker import oracle
 from checker.mistakes import Catalogue, each, rounds, step
 from checker.mistakes.catalogues import solving, stopping
-from checker.mistakes.catalogues.backup import Sweep, first_true, last_true, q_values, swept
+from checker.mistakes.catalogues.arrays import first_true, last_true
+from checker.mistakes.catalogues.backup import Sweep, q_values, swept
 from checker.mistakes.catalogues.worlds import UNDISCOUNTED, WORLDS, some_values
 from checker.models import MDP, Array
 
@@ -51,10 +52,7 @@ def weighted(Q: Array, weights: Any) -> Array:
 
 largest.mistakes(
     best_starts_at_zero=each([0, -1], lambda start, mdp, Q: Q.max(axis=1, initial=start)),
-    worst_action_chosen=[
-        lambda mdp, Q: -oracle.best(mdp, -Q),
-        lambda mdp, Q: Q.min(axis=1),
-    ],
+    worst_action_chosen=[lambda mdp, Q: -oracle.best(mdp, -Q), lambda mdp, Q: Q.min(axis=1)],
     mean_for_max=[
         lambda mdp, Q: weighted(Q, oracle.uniform(mdp)),
         lambda mdp, Q: weighted(Q, 1 / mdp.n_actions),

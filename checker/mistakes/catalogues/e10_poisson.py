@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, always, each, only_when, same, step
+from checker.mistakes import Catalogue, Identity, Trial, always, each, only_when, same, step
 from checker.mistakes.catalogues.backup import reported
 from checker.models import Array
 from checker.oracle import jack as truth
@@ -20,11 +20,7 @@ def terms(rate: float, n: int) -> Array:
     return quotient(exponential(rate, k), power(rate, k), factorial(k))
 
 
-@step
-def given_rate(rate: float) -> float:
-    return rate
-
-
+given_rate = Identity[float]()
 given_rate.mistakes(rate_rounded=[int, round], rates_hard_coded=always(3, 4))
 
 
@@ -187,11 +183,7 @@ mean_rentals.mistakes(
 )
 
 
-@step
-def stock(cars: int) -> int:
-    return cars
-
-
+stock = Identity[int]()
 stock.mistakes(
     stock_off_by_one=[lambda cars: cars + 1, lambda cars: max(cars - 1, 0)],
     capacity_hard_coded=lambda cars: min(cars, 20),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from checker.mistakes import Catalogue, Trial, each, step
-from checker.mistakes.catalogues.jack_rules import allowed, lot_day, morning, reward, room
+from checker.mistakes.catalogues.jack_rules import allowed, by_lot, lot_day, morning, reward, room
 from checker.models import Array, CarRental, State
 from checker.oracle import jack as truth
 from checker.strategies.jack import SMALL
@@ -52,7 +52,7 @@ after_move = Catalogue(lambda jack, state, move: morning(jack, state[0], state[1
 
 @step
 def day(jack: CarRental, state: State, move: int, requests: State, returns: State) -> Any:
-    lots = zip(morning(jack, *state, move), *counts(requests, returns))
+    lots = zip(morning(jack, *state, move), *by_lot(requests, returns))
     evening, rented = zip(*(lot_day(cars, asked, back, room(jack)) for cars, asked, back in lots))
     return evening, reward(jack, *state, move, rented)
 
@@ -80,20 +80,6 @@ day.mistakes(
 )
 
 
-@step
-def counts(requests: State, returns: State) -> tuple[Any, Any]:
-    return requests, returns
-
-
-counts.mistakes(
-    locations_crossed=each([(-1, 1), (1, -1), (-1, -1)], lambda o, q, r: (q[:: o[0]], r[:: o[1]])),
-    one_lot_for_both=[
-        *each([0, 1], lambda lot, requests, returns: ([requests[lot]] * 2, returns)),
-        *each([0, 1], lambda lot, requests, returns: (requests, [returns[lot]] * 2)),
-    ],
-)
-
-
 def pair_swapped(trials: list[Trial]) -> bool:
     return all(
         isinstance(t.result, tuple) and np.array_equal(run_day.seen(t.result[::-1], ()), t.want)
@@ -112,5 +98,6 @@ run_day: Catalogue = Catalogue(
         (MEDIUM, (4, 3), 0, (2, 1), (1, 2)),
     ],
     view=lambda result, *_: [*result[0], result[1]],
+    without=["rates-paired-wrongly", "rates-hard-coded", (by_lot, "requests-and-returns-swapped")],
     signs=[pair_swapped],
 )

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, each, only_when, same, step
-from checker.mistakes.catalogue import Excluded
+from checker.mistakes import Catalogue, Identity, Trial, each, only_when, same, step
 from checker.mistakes.catalogues import jack_lots, jack_rules
 from checker.mistakes.catalogues.e11_one_day import EVENINGS
-from checker.mistakes.catalogues.jack_lots import lot, lots, poisson_tail_dropped
+from checker.mistakes.catalogues.jack_lots import OFF_THE_TABLE, lot, lots, poisson_tail_dropped
 from checker.mistakes.catalogues.jack_rules import morning, reward
 from checker.models import Array, CarRental, State
 from checker.oracle import jack as truth
@@ -82,13 +81,6 @@ def wrong_only_in_large_lots(trials: list[Trial]) -> bool:
     return trials[0].shaped and all(len(t.want) > 10 for t in trials if t.error > 1e-11)
 
 
-# Without its cut a lot runs off the end of its table, and the error says enough.
-OFF_THE_TABLE: list[Excluded] = [
-    (jack_rules.full, "returns-overflow-kept"),
-    "capacity-hard-coded",
-    "max-not-min",
-    "stock-ignored",
-]
 lot_transitions = Catalogue(
     truth.lot,
     [
@@ -121,11 +113,7 @@ def transitions(jack: CarRental, state: State, move: int) -> Array:
     return joined(evenings(P1)[m], evenings(P2)[n])
 
 
-@step
-def evenings(P: Array) -> Array:
-    return P
-
-
+evenings = Identity[Array]()
 evenings.mistakes(day_skipped=lambda P: np.eye(len(P)))
 
 

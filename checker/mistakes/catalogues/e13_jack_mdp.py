@@ -5,16 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, each, only_when, step
+from checker.mistakes import Catalogue, Identity, Trial, each, only_when, step
 from checker.mistakes.catalogues import jack_lots
 from checker.mistakes.catalogues.building import built, given_P
-from checker.mistakes.catalogues.e12_jack_transitions import (
-    OFF_THE_TABLE,
-    earners,
-    evenings,
-    joined,
-)
+from checker.mistakes.catalogues.e12_jack_transitions import earners, evenings, joined
 from checker.mistakes.catalogues.jack_rules import allowed, morning, moved, reward
+from checker.mistakes.trials import error_sign
 from checker.models import MDP, Array, CarRental
 from checker.oracle import jack as truth
 from checker.strategies.jack import BUSY, SMALL
@@ -30,14 +26,11 @@ def day(jack: CarRental, most: int) -> tuple[Array, ...]:
     """On the grid: what is legal, each lot's morning, and the reward. Then each lot's table."""
     i, j, move = grid(jack, most)
     legal = allowed(jack, i, j, move)
-    cars, true_cars = np.multiply(morning(jack, i, j, move), legal), mornings(jack, i, j, move)
+    cars = np.multiply(morning(jack, i, j, move), legal)
+    true_cars = np.clip([i - move, j + move], 0, jack.capacity)
     (P1, first), (P2, second) = jack_lots.lots(jack)
     R = reward(jack, i, j, move, earners(first, second, (i, j), for_R(cars, true_cars)))
     return legal, *for_P(cars, true_cars), R, *tables(evenings(P1), evenings(P2))
-
-
-def mornings(jack: CarRental, i: Array, j: Array, move: Array) -> Array:
-    return np.clip([i - move, j + move], 0, jack.capacity)
 
 
 @step
@@ -74,11 +67,7 @@ def build(jack: CarRental) -> MDP:
     return built(P, R, jack.gamma, terminal(len(P)), legal)
 
 
-@step
-def sized(jack: CarRental) -> CarRental:
-    return jack
-
-
+sized = Identity[CarRental]()
 sized.mistakes(
     unused_moves_dropped=lambda jack: replace(jack, max_move=min(jack.max_move, jack.capacity)),
     max_move_hard_coded=lambda jack: replace(jack, max_move=5),
@@ -138,10 +127,6 @@ def illegal_actions_allowed(trials: list[Trial]) -> bool:
     return trials[0].says("not a finite number") or (everything and trials[0].args[0].max_move > 0)
 
 
-def transitions_not_flattened(trials: list[Trial]) -> bool:
-    return trials[0].says(r"from shape \((\d+),\1\) into shape \(\d+,\)|but has shape \((\d+, ){3}")
-
-
 def poisson_tail_dropped(trials: list[Trial]) -> bool:
     """MDP refuses chances that fall just short of 1, or that do so only where rates are high."""
     return trials[0].says(r"sum to 0\.99\d+, not 1") or (
@@ -166,6 +151,7 @@ def wrong_only_in_large_lots(trials: list[Trial]) -> bool:
     return first.args[0].capacity > 10 and first.shaped and not any(t.wrong for t in panel)
 
 
+NOT_FLAT = r"from shape \((\d+),\1\) into shape \(\d+,\)|but has shape \((\d+, ){3}"
 SIZES = [(2, 0), (2, 1), (0, 1), (1, 2), (3, 2)]
 jack_mdp = Catalogue(
     truth.mdp,
@@ -176,9 +162,10 @@ jack_mdp = Catalogue(
     ],
     model=build,
     without=[
-        *OFF_THE_TABLE,
+        *jack_lots.OFF_THE_TABLE,
         (joined, "locations-crossed"),
         "flattened",
+        "row-left-empty",
         "income-before-move",
         "lots-not-combined",
         "staying-put-missing",
@@ -189,7 +176,7 @@ jack_mdp = Catalogue(
         illegal_actions_allowed,
         full_state_skipped,
         negative_stock,
-        transitions_not_flattened,
+        error_sign("transitions-not-flattened", NOT_FLAT),
         poisson_tail_dropped,
         wrong_only_in_large_lots,
     ],

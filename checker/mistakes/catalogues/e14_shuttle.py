@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from checker.mistakes import Catalogue, always, each, step
+from checker.mistakes import Catalogue, Identity, always, each, step
 from checker.mistakes.catalogues.building import built, given_P, given_R
 from checker.mistakes.catalogues.e13_jack_mdp import grid, wrong_only_in_large_lots
 from checker.models import MDP, Array, CarRental
@@ -22,11 +22,7 @@ def shuttle(
     return built(mdp.P, mdp.R + change.reshape(mdp.R.shape), jack.gamma, None, mdp.legal)
 
 
-@step
-def free(free_moves: int) -> int:
-    return free_moves
-
-
+free = Identity[int]()
 free.mistakes(
     free_moves_ignored=[*always(1), lambda free: min(free, 1)],
     zero_is_falsy=lambda free: free or 1,
@@ -79,11 +75,7 @@ overnight.mistakes(
 )
 
 
-@step
-def limit(parking_limit: int) -> int:
-    return parking_limit
-
-
+limit = Identity[int]()
 limit.mistakes(parking_limit_off_by_one=[lambda limit: limit - 1, lambda limit: limit + 1])
 
 
@@ -113,11 +105,7 @@ charged.mistakes(
 )
 
 
-@step
-def fee(parking_fee: float) -> float:
-    return parking_fee
-
-
+fee = Identity[float]()
 fee.mistakes(
     fee_added=lambda fee: -fee,
     parking_fee_ignored=always(4),
@@ -141,11 +129,7 @@ corrected.mistakes(
 )
 
 
-@step
-def placed(change: Array) -> Array:
-    return change
-
-
+placed = Identity[Array]()
 placed.mistakes(
     move_used_as_index=lambda change: np.roll(change, -(change.shape[2] // 2), axis=2),
     states_by_column=lambda change: change.swapaxes(0, 1),
@@ -164,7 +148,7 @@ shuttle_mdp = Catalogue(
         (SMALL, 0, 1, 5.0),
         (replace(SMALL, max_move=3), 2, 2, 0.5),
     ],
-    without=[given_P, given_R],
+    without=[given_P, given_R, "row-left-empty"],
     signs=[wrong_only_in_large_lots],
     seconds=2,
 )

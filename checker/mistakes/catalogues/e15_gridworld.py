@@ -1,5 +1,6 @@
 """Known mistakes in proper_policy and proper_policy_iteration. The grid's are in grids.py."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,12 @@ from checker import oracle
 from checker.mistakes import HANGS, Catalogue, Trial, each, rounds, step
 from checker.mistakes.catalogues import backup, solving, stopping
 from checker.mistakes.catalogues import e08_policy_iteration as e08
+from checker.mistakes.catalogues.arrays import first_true, is_last, last_true
+from checker.mistakes.catalogues.e02_policies import policy_as_indices
 from checker.mistakes.catalogues.e04_evaluation import backed_up
 from checker.mistakes.catalogues.e07_improvement import merit
 from checker.mistakes.catalogues.grids import gridworld_mdp
-from checker.mistakes.catalogues.worlds import ONE_WAY, TOLLS, changed
+from checker.mistakes.catalogues.worlds import ONE_WAY, TOLLS
 from checker.models import MDP, Array
 from checker.oracle.episodes import gridworld
 from checker.strategies import relabelled
@@ -48,10 +51,10 @@ def goals(mdp: MDP) -> Array:
 
 goals.mistakes(
     one_terminal_state_only=[
-        lambda mdp: backup.first_true(mdp.terminal),
-        lambda mdp: backup.last_true(mdp.terminal),
+        lambda mdp: first_true(mdp.terminal),
+        lambda mdp: last_true(mdp.terminal),
     ],
-    last_state_taken_as_terminal=lambda mdp: np.arange(mdp.n_states)[::-1] == 0,
+    last_state_taken_as_terminal=lambda mdp: is_last(mdp.n_states),
 )
 
 
@@ -107,10 +110,6 @@ def soundness(policy: Any, mdp: MDP) -> Array:
 def failing(trials: list[Trial]) -> list[MDP]:
     """The MDPs on which the code goes wrong, or none unless the shown one is among them."""
     return [trial.args[0] for trial in trials if trial.wrong and trials[0].wrong]
-
-
-def policy_as_indices(trials: list[Trial]) -> bool:
-    return all(np.shape(trial.got) == (trial.args[0].n_states,) for trial in trials)
 
 
 def terminal_choice_wrong(trials: list[Trial]) -> bool:
@@ -180,7 +179,7 @@ def iterate(mdp: MDP) -> Any:
 
 iterate.mistakes(
     discount_added=each(
-        [0.9, 0.95, 0.99, 0.999, 0.9999], lambda g, m: iterate(changed(m, gamma=g))
+        [0.9, 0.95, 0.99, 0.999, 0.9999], lambda g, m: iterate(replace(m, gamma=g))
     ),
     sign_flipped=lambda mdp: (-iterate(mdp)[0], iterate(mdp)[1]),
 )
@@ -191,7 +190,7 @@ def start(mdp: MDP) -> Array:
     return backwards.right(mdp)
 
 
-start.style(oracle.uniform, matters_to=[e08.stable, e08.enough])
+start.style(oracle.uniform, matters_to=[e08.stable, e08.round_cap])
 
 
 def stuck(trial: Trial) -> bool:
@@ -220,10 +219,10 @@ def evaluation_cut_short(trials: list[Trial]) -> bool:
 
 
 SAFE = [
-    changed(ONE_WAY, R=-abs(ONE_WAY.R), gamma=1),
+    replace(ONE_WAY, R=-abs(ONE_WAY.R), gamma=1),
     shortcuts(4, gain=0.5),
     relabelled(shortcuts(2, gain=0.25)),
-    changed(TOLLS, gamma=1),
+    replace(TOLLS, gamma=1),
 ]
 TRAPS = [trail([0, 1, 2]), trail([1, 0], chance=0.6), gridworld(2, 3), gridworld(2, 2, slip=0.3)]
 proper_policy_iteration = solving.solver(

@@ -1,14 +1,17 @@
 """Known mistakes in winning_chances and best_stakes. Those in gambler_mdp are in games.py."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from checker import oracle
-from checker.mistakes import Catalogue, Trial, always, each, same, step
-from checker.mistakes.catalogues import backup, stopping
+from checker.mistakes import Catalogue, Identity, Trial, always, each, same, step
+from checker.mistakes.catalogues import stopping
+from checker.mistakes.catalogues.arrays import last_true
+from checker.mistakes.catalogues.building import undiscounted
+from checker.mistakes.catalogues.e02_policies import policy_as_indices
 from checker.mistakes.catalogues.games import GAMES, gambler_mdp
-from checker.mistakes.catalogues.worlds import changed
 from checker.models import MDP, Array
 from checker.oracle.episodes import best_chances, gambler
 
@@ -17,54 +20,33 @@ __all__ = ["best_stakes", "gambler_mdp", "winning_chances"]
 
 def chances(mdp: MDP) -> Array:
     mdp = game(mdp)
-    gamma, (goal, prize), least = discount(), payoffs(), first_guess()
-    at_ends = np.array([ruin(), *[0] * (mdp.n_states - 2), goal])
+    gamma, (goal, prize), least = undiscounted(1.0), payoffs((0, 1)), first_guess(0.0)
+    at_ends = np.array([ruin(0), *[0] * (mdp.n_states - 2), goal])
     legal = stakes_tried(mdp.legal)
 
     def sweep(V: Array) -> Array:
-        Q = prize * mdp.R + gamma * mdp.P @ np.where(mdp.terminal, at_ends, V.clip(least))
+        Q = prize * mdp.R + gamma * (mdp.P @ np.where(mdp.terminal, at_ends, V.clip(least)))
         return np.where(mdp.terminal, at_ends, pooled(Q, legal))
 
     return cleared(mdp, stopping.settle(sweep, mdp, 1e-10))
 
 
-@step
-def game(mdp: MDP) -> MDP:
-    return mdp
-
-
+game = Identity[MDP]()
 game.mistakes(
     coin_assumed=each([0.4, 0.5], lambda heads, mdp: gambler(mdp.n_states - 1, heads)),
     coin_reversed=lambda mdp: gambler(mdp.n_states - 1, mdp.P[1, 1, 0]),
-    reward_not_weighted=lambda mdp: changed(mdp, R=mdp.R > 0),
-    reward_weighted_twice=lambda mdp: changed(mdp, R=mdp.R**2),
+    reward_not_weighted=lambda mdp: replace(mdp, R=mdp.R > 0),
+    reward_weighted_twice=lambda mdp: replace(mdp, R=mdp.R**2),
 )
 
 
-@step
-def discount() -> float:
-    return 1.0
-
-
-discount.mistakes(discount_added=always(0.9, 0.95, 0.99, 0.999))
-
-
-@step
-def payoffs() -> tuple[int, int]:
-    """The value of the goal, and the reward for reaching it."""
-    return 0, 1
-
-
+payoffs = Identity[tuple[int, int]]()  # The value of the goal, and the reward for reaching it.
 payoffs.mistakes(
     goal_counted_twice=always((1, 1)), goal_value_kept=always((1, 0)), win_never_paid=always((0, 0))
 )
 
 
-@step
-def ruin() -> int:
-    return 0
-
-
+ruin = Identity[int]()  # The value of having nothing left.
 ruin.mistakes(terminal_init_nonzero=always(1))
 
 
@@ -76,29 +58,16 @@ def cleared(mdp: MDP, V: Array) -> Array:
 cleared.style(lambda mdp, V: V * ~mdp.terminal, matters_to=[payoffs])
 
 
-@step
-def first_guess() -> float:
-    """No value falls below this, since a stake of 0 keeps it."""
-    return 0.0
-
-
+first_guess = Identity[float]()  # No value falls below this, since a stake of 0 keeps it.
 first_guess.mistakes(started_too_high=always(0.5, 1.0))
 
 
-@step
-def stakes_tried(legal: Array) -> Array:
-    return legal
+def smallest_stake(legal: Array) -> Array:
+    return last_true(legal & (np.arange(legal.shape[1]) < 2))
 
 
-def most(legal: Array) -> Array:
-    return backup.last_true(legal)
-
-
-def least(legal: Array) -> Array:
-    return most(legal & (np.arange(legal.shape[1]) < 2))
-
-
-stakes_tried.mistakes(always_bold=most, always_timid=least)
+stakes_tried = Identity[Array]()
+stakes_tried.mistakes(always_bold=last_true, always_timid=smallest_stake)
 
 
 @step
@@ -151,20 +120,10 @@ winning_chances = Catalogue(
 
 def stakes(mdp: MDP, V: Array) -> Array:
     """The smallest of the best stakes above 0."""
-    Q = np.where(offered(mdp), compared(mdp, V), -np.inf)
+    useful = (np.arange(mdp.n_actions) > 0) | mdp.terminal[:, None]
+    Q = np.where(stakes_tried(mdp.legal & useful), compared(mdp, V), -np.inf)
     best = Q.max(axis=1, keepdims=True) - 1e-9 <= Q
     return staked(mdp, best.argmax(axis=1))
-
-
-@step
-def offered(mdp: MDP) -> Array:
-    return mdp.legal & ((np.arange(mdp.n_actions) > 0) | mdp.terminal[:, None])
-
-
-offered.mistakes(
-    always_bold=lambda mdp: most(mdp.legal),
-    always_timid=lambda mdp: least(mdp.legal),
-)
 
 
 @step
@@ -195,7 +154,7 @@ staked.mistakes(
 def worth(policy: Any, mdp: MDP, V: Array) -> Array:
     """A policy's chances of winning, and the totals of its rows. One that never ends is worth 0."""
     assert np.shape(policy) == mdp.legal.shape
-    value = oracle.policy_value(changed(mdp, gamma=1 - 1e-12), np.asarray(policy, float))
+    value = oracle.policy_value(replace(mdp, gamma=1 - 1e-12), np.asarray(policy, float))
     return np.array([value, (policy * mdp.legal).sum(axis=1), np.sum(policy, axis=1)])
 
 
@@ -207,10 +166,6 @@ def shortfall(trial: Trial, shift: int = 0) -> float:
     taken = np.roll(trial.result, shift, axis=1)[1:-1] > 0
     gaps = np.where(mdp.legal, V[:, None] - oracle.q_values(mdp, V), np.inf)[1:-1]
     return gaps[taken].max() if taken.any(axis=1).all() else np.inf
-
-
-def policy_as_indices(trials: list[Trial]) -> bool:
-    return all(np.shape(trial.got) == trial.args[1].shape for trial in trials)
 
 
 def stake_off_by_one(trials: list[Trial]) -> bool:

@@ -4,16 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, each, only_when, step
-from checker.mistakes.catalogues.building import (
-    built,
-    graded,
-    mean_reward,
-    row,
-    row_left_empty,
-    staying,
-    terminal_as_indices,
-)
+from checker.mistakes import Catalogue, Identity, Trial, each, only_when, step
+from checker.mistakes.catalogues import building
+from checker.mistakes.catalogues.building import built, graded, mean_reward, row
 from checker.models import MDP, Array
 
 Listed = list[tuple[float, int, float, bool]]  # (probability, next state, reward, terminated)
@@ -31,13 +24,12 @@ def convert(table: Any, gamma: float) -> MDP:
             (target(s, t, end, S), p, pay(r, flag)) for (p, t, r, flag), end in zip(listed, ends)
         ]
         P[s, a], R[s, a] = row(S + 1, outcomes), mean_reward(outcomes)
-    P, R, terminal = with_end_state(end_row(P), R, marked(S, entered))
+    P[S, :, S] = 1
+    P, R, terminal = with_end_state(P, R, marked(S, entered))
     return built(P, R, gamma, terminal, None)
 
 
-@step
-def indexed(table: Any) -> Any:
-    return table
+indexed = Identity[Any]()
 
 
 def in_order(level: Any) -> Any:
@@ -53,11 +45,7 @@ indexed.mistakes(
 )
 
 
-@step
-def read(listed: Listed) -> Listed:
-    return listed
-
-
+read = Identity[Listed]()
 read.mistakes(
     repeats_dropped=lambda listed: list(dict.fromkeys(listed)),
     first_outcome_only=[lambda listed: listed[:1], lambda listed: [(1.0, *listed[0][1:])]],
@@ -113,14 +101,6 @@ pay.mistakes(
     last_reward_dropped=lambda reward, end: 0 if end else reward,
     only_last_reward_kept=lambda reward, end: reward if end else 0,
 )
-
-
-@step
-def end_row(P: Array) -> Array:
-    return staying(P, np.arange(len(P))[::-1, None] == 0)
-
-
-end_row.mistakes(row_left_empty=lambda P: P)
 
 
 @step
@@ -193,10 +173,10 @@ mdp_from_outcomes = Catalogue(
     without=["legal-passed-as-terminal"],
     signs=[
         end_state_missing,
-        terminal_as_indices,
+        building.terminal_as_indices,
         dicts_assumed,
         lists_assumed,
         outcome_unpacked_wrongly,
-        row_left_empty,
+        building.row_left_empty,
     ],
 )

@@ -3,8 +3,9 @@
 import numpy as np
 
 from checker import oracle
-from checker.mistakes import HANGS, Catalogue, Trial, each, only_when, same, step
+from checker.mistakes import HANGS, Catalogue, Identity, Trial, each, only_when, same, step
 from checker.mistakes.catalogues import backup
+from checker.mistakes.catalogues.arrays import is_last, only
 from checker.mistakes.catalogues.e04_evaluation import one_action_at_a_time
 from checker.mistakes.catalogues.stopping import low_precision
 from checker.mistakes.catalogues.worlds import UNDISCOUNTED, WORLDS, some_policy
@@ -15,9 +16,9 @@ from checker.models import MDP, Array, chain
 @step
 def evaluate(mdp: MDP, policy: Array) -> Array:
     policy = backup.weights(policy)
-    T = steps(for_steps(policy), backup.transitions(mdp))
+    T = steps(for_steps(policy), backup.transitions(mdp.P))
     T, r = cleared(mdp.terminal, T, (for_rewards(policy) * backup.rewards(mdp)).sum(axis=1))
-    return finished(mdp.terminal, solved(system(backup.discount(mdp), T), r))
+    return finished(mdp.terminal, solved(system(backup.discount(mdp.gamma), T), r))
 
 
 evaluate.mistakes(
@@ -27,24 +28,17 @@ evaluate.mistakes(
 
 
 @step
-def for_steps(policy: Array) -> Array:
-    return policy
-
-
-@step
-def for_rewards(policy: Array) -> Array:
-    return policy
-
-
-@step
 def steps(policy: Array, P: Array) -> Array:
     return np.einsum("sa,sat->st", policy, P)
 
 
 steps.mistakes(transition_transposed=lambda policy, P: steps(policy, P).T)
+
+# The policy weights the steps and the rewards, and may be wrong for only one of them.
+for_steps, for_rewards = Identity[Array](), Identity[Array]()
 EVEN: list[Function] = [np.ones_like, lambda policy: np.ones_like(policy) / policy.shape[1]]
-for_steps.mistakes(future_not_weighted=EVEN, last_action_only=lambda p: backup.only(p, -1, 1))
-for_rewards.mistakes(reward_not_weighted=EVEN, last_action_only=lambda p: backup.only(p, -1, 1))
+for_steps.mistakes(future_not_weighted=EVEN, last_action_only=lambda p: only(p, -1, 1))
+for_rewards.mistakes(reward_not_weighted=EVEN, last_action_only=lambda p: only(p, -1, 1))
 
 
 @step
@@ -59,7 +53,7 @@ cleared.mistakes(
         lambda end, T, r: (T * ~end, r),
         lambda end, T, r: (T * ~end, r * ~end),
     ],
-    last_state_taken_as_terminal=lambda end, T, r: cleared(np.arange(len(r))[::-1] == 0, T, r),
+    last_state_taken_as_terminal=lambda end, T, r: cleared(is_last(len(r)), T, r),
 )
 
 

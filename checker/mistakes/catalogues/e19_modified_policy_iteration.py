@@ -9,12 +9,12 @@ from checker.mistakes import HANGS, Trial, always, each, rounds, same, step
 from checker.mistakes.catalogues import backup, solving, stopping
 from checker.mistakes.catalogues.e07_improvement import first
 from checker.mistakes.catalogues.e09_value_iteration import largest, legal_only
-from checker.mistakes.catalogues.worlds import world
 from checker.models import MDP, Array
 from checker.strategies import loops
 
 
-def iterate(mdp: MDP, sweeps: int = 12, tol: float = 1e-10) -> Any:
+@step
+def iterate(mdp: MDP, sweeps: int, tol: float) -> Any:
     V, k = np.zeros(mdp.n_states), factor(mdp.gamma)
     for _ in rounds(8 + 40 / (1 - mdp.gamma) / (sweeps + 1)):
         Q = legal_only(mdp, backup.q_values(mdp, V))
@@ -22,7 +22,7 @@ def iterate(mdp: MDP, sweeps: int = 12, tol: float = 1e-10) -> Any:
         low, high = bounds(mdp, best - V)
         if close_enough(k, low, high, tol):
             break
-        V = partial(mdp, policy, best, sweeps)
+        V = evaluated(mdp, policy, best, sweeps)
     return solving.returned(mdp, moved(mdp, V, best, midpoint(k, low, high)), policy)
 
 
@@ -94,7 +94,7 @@ moved.style(lambda mdp, V, best, shift: (best + shift) * ~mdp.terminal, [backup.
 
 
 @step
-def partial(mdp: MDP, policy: Array, V: Array, sweeps: int) -> Array:
+def evaluated(mdp: MDP, policy: Array, V: Array, sweeps: int) -> Array:
     for _ in range(sweeps):
         V, old = (policy * backup.q_values(mdp, V)).sum(axis=1), V
         if (old == V).all():
@@ -110,18 +110,13 @@ def until_stable(how: tuple[bool, bool], mdp: MDP, sweeps: int, tol: float) -> A
         best, policy, before = largest(mdp, Q), first(mdp, Q), policy
         if np.array_equal(policy, before):
             break
-        V = partial(mdp, policy, best, sweeps)
+        V = evaluated(mdp, policy, best, sweeps)
     after, shifted = how
     shift = midpoint(factor(mdp.gamma), *bounds(mdp, best - V)) * ~mdp.terminal
     return solving.returned(mdp, best + shift * shifted if after else V, policy)
 
 
-@step
-def solve(mdp: MDP, sweeps: int, tol: float) -> Any:
-    return iterate(mdp, sweeps, tol)
-
-
-solve.mistakes(
+iterate.mistakes(
     stops_when_policy_settles=each([(False, False), (True, False), (True, True)], until_stable)
 )
 
@@ -168,9 +163,9 @@ def stops_too_early(trials: list[Trial]) -> bool:
 
 # In the first two the bounds meet after one sweep, and in the third if they ignore the end.
 LONE = [loops([1.3], 0.8), loops([-2.1], 0.7)]
-LEAKING = world([[[0.5, 0.5]], [[0, 1]]], [[1], [0]], 0.8, terminal=[False, True])
+LEAKING = MDP([[[0.5, 0.5]], [[0.0, 1.0]]], [[1], [0]], 0.8, terminal=[False, True])
 modified_policy_iteration = solving.solver(
-    lambda mdp, sweeps=12, tol=1e-10: solve(mdp, sweeps, tol),
+    lambda mdp, sweeps=12, tol=1e-10: iterate(mdp, sweeps, tol),
     [*LONE, *solving.PANEL[:2], LEAKING, *solving.PANEL[2:]],
     without=[backup.filled, "argmax-for-max"],
     signs=[

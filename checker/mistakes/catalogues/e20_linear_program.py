@@ -1,14 +1,15 @@
 """Known mistakes in linear_program. Each program is solved by sweeps, since SciPy loads slowly."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from checker import oracle
-from checker.mistakes import Trial, step
+from checker.mistakes import Identity, Trial, step
 from checker.mistakes.catalogues import backup, solving, stopping
+from checker.mistakes.catalogues.arrays import first_true, last_true
 from checker.mistakes.catalogues.e09_value_iteration import legal_only
-from checker.mistakes.catalogues.worlds import changed
 from checker.models import MDP, Array
 
 
@@ -29,8 +30,8 @@ def stays(mdp: MDP) -> Array:
 
 constraints.mistakes(
     rows_out_of_step=[
-        lambda mdp, V: constraints(changed(mdp, R=mdp.R.reshape(mdp.R.T.shape).T), V),
-        lambda mdp, V: constraints(changed(mdp, R=mdp.R.T.reshape(mdp.R.shape)), V),
+        lambda mdp, V: constraints(replace(mdp, R=mdp.R.reshape(mdp.R.T.shape).T), V),
+        lambda mdp, V: constraints(replace(mdp, R=mdp.R.T.reshape(mdp.R.shape)), V),
     ],
     self_loop_overwritten=lambda mdp, V: constraints(mdp, V) - mdp.gamma * stays(mdp) * V[:, None],
 )
@@ -44,26 +45,18 @@ def tightest(mdp: MDP, Q: Array) -> Array:
 tightest.mistakes(
     program_upside_down=lambda mdp, Q: -oracle.best(mdp, -Q),
     one_constraint_a_state=[
-        lambda mdp, Q: Q[backup.last_true(mdp.legal)],
-        lambda mdp, Q: Q[backup.first_true(mdp.legal)],
+        lambda mdp, Q: Q[last_true(mdp.legal)],
+        lambda mdp, Q: Q[first_true(mdp.legal)],
         lambda mdp, Q: Q.mean(axis=1, where=mdp.legal),
     ],
 )
 
 
-@step
-def bounded(V: Array) -> Array:
-    return V
-
-
+bounded = Identity[Array]()
 bounded.mistakes(lp_default_bounds=lambda V: V.clip(0))
 
 
-@step
-def read_off(V: Array) -> Array:
-    return V
-
-
+read_off = Identity[Array]()
 read_off.mistakes(sign_flipped=np.negative)
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import HANGS, Catalogue, Trial, always, each, rounds, same, step
-from checker.mistakes.catalogues.e12_jack_transitions import OFF_THE_TABLE
+from checker.mistakes import HANGS, Catalogue, Identity, Trial, always, each, rounds, same, step
 from checker.mistakes.catalogues.e13_jack_mdp import day, for_P, for_R, wrong_only_in_large_lots
+from checker.mistakes.catalogues.jack_lots import OFF_THE_TABLE
 from checker.mistakes.catalogues.stopping import divides_by_gamma, floor_too_high, never_stops
 from checker.models import Array, CarRental
 from checker.oracle import jack as truth
@@ -17,7 +17,7 @@ def solve(jack: CarRental, tol: float = 1e-6) -> Any:
     jack = problem(jack)
     most = max(jack.max_move, min(jack.capacity, 5))  # Room for moves that a mistake allows.
     legal, m, n, R, P1, P2 = day(jack, most)
-    gamma, V = discount(jack), np.zeros(R.shape[:2])
+    gamma, V = discount(jack.gamma), np.zeros(R.shape[:2])
     for _ in rounds(10 + 30 / (1 - gamma)):
         Q = competing(legal, backup(gamma, R, ahead(P1, V, P2)[m, n]))
         V, old = best(Q), V
@@ -26,26 +26,15 @@ def solve(jack: CarRental, tol: float = 1e-6) -> Any:
     return returned(jack, V, Q.argmax(axis=2) - most)
 
 
-@step
-def problem(jack: CarRental) -> CarRental:
-    return jack
-
-
+problem = Identity[CarRental]()
 problem.mistakes(
     gamma_hard_coded=lambda jack: replace(jack, gamma=0.9),
     gamma_on_reward=lambda jack: replace(jack, rental_income=jack.gamma * jack.rental_income),
 )
 
 
-@step
-def discount(jack: CarRental) -> float:
-    return jack.gamma
-
-
-discount.mistakes(
-    gamma_hard_coded=always(0.9),
-    gamma_twice=lambda jack: jack.gamma**2,
-)
+discount = Identity[float]()
+discount.mistakes(gamma_hard_coded=always(0.9), gamma_twice=lambda gamma: gamma**2)
 
 
 @step

@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, always, each, step
+from checker.mistakes import Catalogue, Identity, Trial, always, each, step
 from checker.mistakes.catalogues import building
-from checker.mistakes.catalogues.grids import ends, undiscounted
+from checker.mistakes.catalogues.building import both_ends, undiscounted
 from checker.models import MDP, Array
 from checker.oracle.episodes import gambler
 
 
 def build(goal: int = 100, heads: float = 0.4) -> MDP:
     s, a = np.indices(size(goal))
-    heads, terminal = coin(heads), ends(len(s))
+    heads, terminal = coin(heads), both_ends(len(s))
     legal = useful(s, a, goal, affordable(s, a, goal))
     P = tossed(*outcomes(s, a, np.eye(len(s))), heads) * legal[..., None]
-    P, legal = terminal_rows(P, legal, terminal)
-    return building.built(P, paid(P, s, a, heads) * legal, undiscounted(), terminal, legal)
+    return building.built(P, paid(P, s, a, heads) * legal, undiscounted(1.0), terminal, legal)
 
 
 @step
@@ -26,11 +25,7 @@ def size(goal: int) -> tuple[int, int]:
 size.mistakes(stakes_miscounted=lambda goal: (goal + 1, goal + 1))
 
 
-@step
-def coin(heads: float) -> float:
-    return heads
-
-
+coin = Identity[float]()
 coin.mistakes(coin_reversed=lambda heads: 1 - heads, coin_assumed=always(0.4, 0.5))
 
 
@@ -82,14 +77,6 @@ tossed.mistakes(
     ],
     tails_mishandled=lambda won, lost, heads: heads * (won + lost),
 )
-
-
-@step
-def terminal_rows(P: Array, legal: Array, terminal: Array) -> tuple[Array, Array]:
-    return P, legal
-
-
-terminal_rows.mistakes(row_left_empty=lambda P, legal, end: (P * ~end[:, None, None], legal))
 
 
 @step

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, always, each, step
+from checker.mistakes import Catalogue, Identity, Trial, always, each, step
 from checker.mistakes.catalogues import building
+from checker.mistakes.catalogues.building import undiscounted
 from checker.models import MDP, Array
 from checker.oracle.episodes import gridworld
 
@@ -17,12 +18,12 @@ ORDERS = [list(order) for order in itertools.permutations(range(4))][1:]
 def build(rows: int = 4, columns: int = 4, slip: float = 0.0) -> MDP:
     rows, columns = sides(rows, columns)
     r, c = np.divmod(np.arange(rows * columns)[:, None], columns)
-    dr, dc = directions().T
+    dr, dc = directions(STEPS).T
     lands = landing(rows, columns, r, c, dr, dc)
-    terminal = ends(len(lands))
+    terminal = building.both_ends(len(lands))
     P = terminal_rows(spread(lands, turns(slip)), terminal)
     legal = walls(lands == np.arange(len(lands))[:, None], terminal)
-    return building.built(by_action(P), costs(P, lands), undiscounted(), terminal, legal)
+    return building.built(by_action(P), costs(P, lands), undiscounted(1.0), terminal, legal)
 
 
 @step
@@ -36,18 +37,9 @@ sides.mistakes(
 )
 
 
-@step
-def directions() -> Array:
-    return STEPS
-
-
-@step
-def by_action(P: Array) -> Array:
-    return P
-
-
 # The sides of a step may be found from its place in the list, or from where it points.
-directions.mistakes(actions_out_of_order=always(*(STEPS[order] for order in ORDERS)))
+directions, by_action = Identity[Array](), Identity[Array]()
+directions.mistakes(actions_out_of_order=each(ORDERS, lambda order, steps: steps[order]))
 by_action.mistakes(actions_out_of_order=each(ORDERS, lambda order, P: P[:, order]))
 
 
@@ -178,23 +170,11 @@ spread.mistakes(
 
 
 @step
-def ends(size: int) -> Array:
-    return np.isin(np.arange(size), [0, size - 1])
-
-
-ends.mistakes(
-    one_end_only=each([0, -1], lambda end, size: np.eye(size, dtype=bool)[end]),
-    grid_shape_assumed=lambda size: np.isin(np.arange(size), [0, 15]),
-)
-
-
-@step
 def terminal_rows(P: Array, terminal: Array) -> Array:
     return P
 
 
 terminal_rows.style(lambda P, end: building.staying(P, end[:, None]), [spread, turns])
-terminal_rows.mistakes(row_left_empty=lambda P, terminal: P * ~terminal[:, None, None])
 
 
 @step
@@ -228,14 +208,6 @@ costs.mistakes(
         lambda P, _: -(P > 0).sum(axis=2),
     ],
 )
-
-
-@step
-def undiscounted() -> float:
-    return 1.0
-
-
-undiscounted.mistakes(discount_added=always(0.9, 0.95, 0.99))
 
 
 def slip_mass_wrong(trials: list[Trial]) -> bool:

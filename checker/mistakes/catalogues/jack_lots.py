@@ -1,13 +1,14 @@
 """The steps that average a lot's day over every count of requests and returns."""
 
 import functools
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from checker.mistakes import Trial, each, step
+from checker.mistakes.catalogue import Excluded
 from checker.mistakes.catalogues import jack_rules as rules
+from checker.mistakes.catalogues.arrays import normalised
 from checker.mistakes.catalogues.e10_poisson import USUAL_CUTS
 from checker.models import Array, CarRental
 from checker.oracle import jack as truth
@@ -57,10 +58,6 @@ def below(cut: Any, chances: Array) -> Array:
     return chances * (np.arange(len(chances)) < cut)
 
 
-def rescaled(chances: Array, axis: int = 0) -> Array:
-    return chances / chances.sum(axis, keepdims=True)
-
-
 def lumped(chances: Array, top: int) -> Array:
     return np.bincount(np.arange(len(chances)).clip(max=top), chances, len(chances))
 
@@ -76,8 +73,8 @@ counts.mistakes(
         lambda rate, top: below(top + 1, poisson(rate)),
     ],
     stockout_renormalised=[
-        *each([11, 12, 21], lambda cut, rate, top: rescaled(below(cut, poisson(rate)))),
-        lambda rate, top: rescaled(below(top + 1, poisson(rate))),
+        *each([11, 12, 21], lambda cut, rate, top: normalised(below(cut, poisson(rate)))),
+        lambda rate, top: normalised(below(top + 1, poisson(rate))),
     ],
     tail_lumped_early=each([10, 11, 20], lambda cut, rate, top: lumped(poisson(rate), cut)),
     rate_taken_as_count=lambda rate, top: 1.0 * (np.arange(len(poisson(rate))) == int(rate)),
@@ -100,7 +97,7 @@ request_chances.mistakes(
         lambda p, asked, cars: p * (asked <= cars),
         lambda p, asked, cars: p * (asked < cars),
     ],
-    stockout_renormalised=lambda p, asked, cars: rescaled(p * (asked <= cars), axis=1),
+    stockout_renormalised=lambda p, asked, cars: normalised(p * (asked <= cars), axis=1),
 )
 
 
@@ -119,7 +116,6 @@ return_chances.mistakes(
     returns_not_random=each(
         [int, round], lambda whole, q, back, spaces: 1.0 * (back == whole((q * back).sum() + 1e-9))
     ),
-    returns_ignored=lambda q, back, spaces: 1.0 * (back == 0),
 )
 
 
@@ -144,34 +140,18 @@ pooled.style(
 earning.style(lambda q, true_q: q, matters_to=[counts])
 
 
-@step
-def rates(jack: CarRental) -> CarRental:
-    return jack
-
-
-def misread(*orders: str) -> list[Any]:
-    """A version for each order in which the four rates, numbered from 0 to 3, are read."""
-
-    def version(order: str, jack: CarRental) -> CarRental:
-        a, b, c, d = ([*jack.request_rates, *jack.return_rates][int(place)] for place in order)
-        return replace(jack, request_rates=(a, b), return_rates=(c, d))
-
-    return each(orders, version)
-
-
-rates.mistakes(
-    locations_crossed=misread("1032", "1023", "0132"),
-    one_lot_for_both=misread("0022", "1133", "0023", "1123", "0122", "0133"),
-    rates_paired_wrongly=misread("0213"),
-    requests_and_returns_swapped=misread("2301"),
-    rates_hard_coded=lambda jack: replace(jack, request_rates=(3, 4), return_rates=(3, 2)),
-)
-
-
 def lots(jack: CarRental, most: int = 0) -> list[tuple[Array, Array]]:
-    jack, most = rates(jack), max(most, jack.capacity)
-    pairs = map(lot_rates, jack.request_rates, jack.return_rates)
-    return [lot(a, b, jack.capacity, most) for a, b in pairs]
+    pairs = map(lot_rates, *rules.by_lot(jack.request_rates, jack.return_rates))
+    return [lot(a, b, jack.capacity, max(most, jack.capacity)) for a, b in pairs]
+
+
+# Without its cut a lot runs off the end of its table, and the error says enough.
+OFF_THE_TABLE: list[Excluded] = [
+    (rules.full, "returns-overflow-kept"),
+    "capacity-hard-coded",
+    "max-not-min",
+    "stock-ignored",
+]
 
 
 def poisson_tail_dropped(trials: list[Trial]) -> bool:

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import always, each, step
+from checker.mistakes import Identity, always, each, step
 from checker.models import CarRental
 
 Count = Any
+Pair = tuple[Any, Any]  # For lot 1, and for lot 2.
 
 
 @step
@@ -67,7 +68,7 @@ has_cars.mistakes(
 
 
 @step
-def moved(i: Count, j: Count, move: Count) -> tuple[Count, Count]:
+def moved(i: Count, j: Count, move: Count) -> Pair:
     return i - move, j + move
 
 
@@ -94,7 +95,7 @@ room.mistakes(
 
 
 @step
-def parked(capacity: int, m: Count, n: Count) -> tuple[Count, Count]:
+def parked(capacity: int, m: Count, n: Count) -> Pair:
     return np.minimum(m, capacity), np.minimum(n, capacity)
 
 
@@ -114,7 +115,7 @@ parked.mistakes(
 
 
 @step
-def morning(jack: CarRental, i: Count, j: Count, move: Count) -> tuple[Count, Count]:
+def morning(jack: CarRental, i: Count, j: Count, move: Count) -> Pair:
     return parked(room(jack), *moved(i, j, move))
 
 
@@ -128,7 +129,28 @@ morning.mistakes(
 
 
 @step
-def lot_day(cars: Count, asked: Count, back: Count, capacity: int) -> tuple[Count, Count]:
+def by_lot(requests: Pair, returns: Pair) -> tuple[Pair, Pair]:
+    """The rates, or one day's counts, of both lots."""
+    return requests, returns
+
+
+def misread(order: str, requests: Pair, returns: Pair) -> tuple[Pair, Pair]:
+    """The four numbers, which count from 0 to 3, in another order."""
+    a, b, c, d = ([*requests, *returns][int(place)] for place in order)
+    return (a, b), (c, d)
+
+
+by_lot.mistakes(
+    locations_crossed=each(["1032", "1023", "0132"], misread),
+    one_lot_for_both=each(["0022", "1133", "0023", "1123", "0122", "0133"], misread),
+    rates_paired_wrongly=each(["0213"], misread),
+    requests_and_returns_swapped=each(["2301"], misread),
+    rates_hard_coded=always(((3, 4), (3, 2))),
+)
+
+
+@step
+def lot_day(cars: Count, asked: Count, back: Count, capacity: int) -> Pair:
     """One lot's (cars next evening, cars that are paid for)."""
     out = rented(cars, asked)
     evening = remaining(cars, asked, out) + arriving(capacity - cars, out, back)
@@ -204,7 +226,7 @@ paid.mistakes(unmet_demand_paid=lambda asked, out: asked + 0 * out)
 
 
 @step
-def reward(jack: CarRental, i: Count, j: Count, move: Count, rentals: tuple[Count, Count]) -> Any:
+def reward(jack: CarRental, i: Count, j: Count, move: Count, rentals: Pair) -> Any:
     jack = prices(jack)
     return jack.rental_income * both(*rentals) - jack.move_cost * billed(move)
 
@@ -220,11 +242,7 @@ reward.mistakes(
 )
 
 
-@step
-def prices(jack: CarRental) -> CarRental:
-    return jack
-
-
+prices = Identity[CarRental]()
 prices.mistakes(
     prices_hard_coded=[
         lambda jack: replace(jack, rental_income=10),

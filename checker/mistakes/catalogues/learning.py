@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from checker.mistakes import always, each, step
+from checker.mistakes import Identity, always, each, step
+from checker.mistakes.catalogues.backup import discount
 from checker.mistakes.catalogues.playing import Move
 from checker.models import Array
 from checker.runtime.child.sampling import Transition
@@ -28,7 +29,7 @@ NextValue = Callable[[Array, Moment], float]
 
 def learn(Q: Array, moves: Iterable[Move], gamma: float, alpha: float, value: NextValue) -> Array:
     """Update Q in place, so that the moves can be chosen from it as they are needed."""
-    Q += initial()
+    Q += initial(0.0)
     gamma, alpha = rates(gamma, alpha)
     counts, first, total, frozen = np.zeros(Q.shape), None, 0.0, Q
     for taken, next_action in moves:
@@ -63,19 +64,11 @@ def baseline(Q: Array, entry: tuple[int, int]) -> float:
 baseline.mistakes(error_measured_from_best=lambda Q, entry: Q[entry[0]].max())
 
 
-@step
-def written(entry: tuple[int, int]) -> tuple[int, ...]:
-    return entry
-
-
+written = Identity[tuple[int, int]]()
 written.mistakes(whole_row_updated=lambda entry: entry[:1])
 
 
-@step
-def initial() -> float:
-    return 0.0
-
-
+initial = Identity[float]()
 initial.mistakes(table_starts_above_zero=always(1.0, 0.5))
 
 
@@ -87,19 +80,11 @@ def rates(gamma: float, alpha: float) -> tuple[float, float]:
 rates.mistakes(alpha_and_gamma_swapped=lambda gamma, alpha: (alpha, gamma))
 
 
-@step
-def carried_over(Q: Array) -> Array:
-    return Q
-
-
+carried_over = Identity[Array]()
 carried_over.mistakes(table_cleared_each_episode=np.zeros_like)
 
 
-@step
-def remembered(now: Moment) -> Moment:
-    return now
-
-
+remembered = Identity[Moment]()
 remembered.mistakes(
     state_not_advanced=lambda now: now.but(state=now.first.state),
     state_advanced_too_soon=lambda now: now.but(state=now.step.next_state),
@@ -148,18 +133,6 @@ def _half_updated(Q: Array, frozen: Array, entry: tuple[int, int], alpha: float)
 
 read_from.mistakes(
     next_value_out_of_date=lambda Q, frozen, *_: frozen, next_value_half_updated=_half_updated
-)
-
-
-@step
-def discount(gamma: float) -> float:
-    return gamma
-
-
-discount.mistakes(
-    gamma_omitted=always(1.0),
-    gamma_hard_coded=always(0.9, 0.95, 0.99),
-    gamma_complemented=lambda gamma: 1 - gamma,
 )
 
 

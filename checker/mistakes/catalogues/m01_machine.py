@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from checker.mistakes import Catalogue, always, step
+from checker.mistakes import Catalogue, Identity, always, step
 from checker.mistakes.catalogues.building import given_R, row
 from checker.mistakes.catalogues.stories import BAD_ROWS, LEFT_OUT
 from checker.models import MDP
@@ -36,11 +36,7 @@ def workshop(
     return MDP(P, rewards, gamma, states=labels, actions=CHORES)
 
 
-@step
-def limits(last: Counts) -> Counts:
-    return last
-
-
+limits = Identity[Counts]()
 limits.mistakes(
     count_stops_early=[
         lambda last: (min(last), min(last)),
@@ -51,12 +47,7 @@ limits.mistakes(
 )
 
 
-@step
-def looked_up(state: Counts) -> Counts:
-    """The indices of this week's profit and risk."""
-    return state
-
-
+looked_up = Identity[Counts]()  # The indices of this week's profit and risk.
 looked_up.mistakes(
     counts_crossed=lambda state: state[::-1],
     next_weeks_entry_used=[
@@ -69,11 +60,7 @@ looked_up.mistakes(
 limits.style(lambda last: (max(last), max(last)), matters_to=[looked_up])
 
 
-@step
-def chance(risk: float) -> float:
-    return risk
-
-
+chance = Identity[float]()
 chance.mistakes(risk_reversed=lambda risk: 1 - risk)
 
 

@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from checker.mistakes import HANGS, Catalogue, Trial, always, each, step
+from checker.mistakes import HANGS, Catalogue, Identity, Trial, always, each, step
 from checker.mistakes.catalogues.stories import BAD_ROWS
+from checker.mistakes.trials import error_sign
 from checker.models import MDP, Array
 from checker.models.blackjack import Hand, with_card
 from checker.oracle.stories import DECK, blackjack
@@ -21,7 +22,8 @@ YOURS = np.array([total for total, _ in HANDS])
 
 def game(deck: tuple[int, ...] = DECK, dealer_sticks: int = 17) -> MDP:
     cards, shown = chances(deck), sorted(set(deck))
-    (your_draw, dealers_draw), (your_most, dealers_most) = draws(), highest()
+    your_draw, dealers_draw = draws((with_card, with_card))
+    your_most, dealers_most = highest((21, 21))
     stops, pay = stopping(dealer_sticks), payoffs()
 
     @functools.cache
@@ -43,7 +45,7 @@ def game(deck: tuple[int, ...] = DECK, dealer_sticks: int = 17) -> MDP:
     P, R = np.zeros((len(states) + 1, 2, len(states) + 1)), np.zeros((len(states) + 1, 2))
     P[:-1, 1, :-1] = np.kron(hit[:, :-1], np.eye(len(shown)))
     P[:-1, 1, -1] = hit[:, -1].repeat(len(shown))
-    P[:-1, 0, -1], P[-1, :, -1] = 1, staying_over()
+    P[:-1, 0, -1], P[-1, :, -1] = 1, staying_over(1.0)
     R[:-1, 0] = np.transpose([showdown(first_card(dealers_draw, card)) for card in shown]).ravel()
     R[:-1, 1] = bust(P[:-1, 1, -1])
     over = np.arange(len(P)) == len(states)
@@ -72,22 +74,13 @@ def added(so_far: float, chance: float) -> float:
 added.mistakes(repeats_overwritten=lambda so_far, chance: chance)
 
 
-@step
-def staying_over() -> float:
-    return 1.0
-
-
+staying_over = Identity[float]()  # The chance that the end leads to itself.
 staying_over.mistakes(row_left_empty=always(0))
 
 
-@step
-def draws() -> tuple[Draw, Draw]:
-    """How a card changes your hand, and how it changes the dealer's."""
-    return with_card, with_card
-
-
-def anyones(*wrong: Draw) -> list[Callable[..., tuple[Draw, Draw]]]:
-    return always(*(both for f in wrong for both in [(f, f), (f, with_card), (with_card, f)]))
+def for_either(wrong: Draw) -> list[Callable[..., tuple[Draw, Draw]]]:
+    """Versions in which both players draw wrongly, only you do, and only the dealer does."""
+    return always((wrong, wrong), (wrong, with_card), (with_card, wrong))
 
 
 def dropping(total: int, usable_ace: bool) -> Hand:
@@ -107,15 +100,16 @@ def always_eleven(hand: Hand, card: int) -> Hand:
     return (hand[0] + 11, False) if card == 1 and hand[0] > 10 else with_card(hand, card)
 
 
+draws = Identity[tuple[Draw, Draw]]()  # How a card changes your hand, and the dealer's.
 draws.mistakes(
-    ace_never_drops=anyones(never_drops),
-    ace_stays_usable=anyones(stays_usable)[:2],
-    ace_always_eleven=anyones(always_eleven)[:2],
-    drawn_ace_is_one=anyones(lambda hand, card: dropping(hand[0] + card, hand[1]))[:1],
-    second_ace_spoils_first=anyones(
+    ace_never_drops=for_either(never_drops),
+    ace_stays_usable=for_either(stays_usable)[:2],
+    ace_always_eleven=for_either(always_eleven)[:2],
+    drawn_ace_is_one=for_either(lambda hand, card: dropping(hand[0] + card, hand[1]))[:1],
+    second_ace_spoils_first=for_either(
         lambda hand, card: dropping(hand[0] + (11 if card == 1 else card), hand[1] or card == 1)
     ),
-    usable_ace_forgotten=anyones(
+    usable_ace_forgotten=for_either(
         lambda hand, card: (with_card(hand, card)[0], card == 1 and hand[0] <= 10)
     ),
 )
@@ -133,12 +127,7 @@ first_card.mistakes(
 first_card.style(lambda draw, card: draw((0, False), card), matters_to=[draws])
 
 
-@step
-def highest() -> tuple[int, int]:
-    """The most that you, and the dealer, can have without being bust."""
-    return 21, 21
-
-
+highest = Identity[tuple[int, int]]()  # The most that you and the dealer can have, and not be bust.
 highest.mistakes(bust_at_21=always((20, 20), (20, 21), (21, 20)))
 
 
@@ -193,8 +182,7 @@ bust.mistakes(
 )
 
 
-def dealer_draws_for_ever(trials: list[Trial]) -> bool:
-    return trials[0].says("RecursionError")
+dealer_draws_for_ever = error_sign("dealer-draws-for-ever", "RecursionError")
 
 
 def dealer_hands_not_kept(trials: list[Trial]) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from checker.mistakes import each, step
+from checker.mistakes.catalogues.arrays import normalised
 from checker.mistakes.sampled import Choices
 from checker.models import Array
 from checker.oracle.gradients import softmax
@@ -32,20 +33,19 @@ def drawn(chances: Array, rng: np.random.Generator) -> int:
     return int(chances[0].cumsum().searchsorted(rng.random() * chances.sum(), "right"))
 
 
-def only(actions: Array | int, rows: Array) -> Array:
+def certain(actions: Array | int, rows: Array) -> Array:
     """Chances that are 1 for one action of each row."""
-    return np.asarray(np.eye(rows.shape[1])[actions] + np.zeros(rows.shape))
+    return np.eye(rows.shape[1])[actions] + np.zeros(rows.shape)
 
 
 def shared(allowed: Array) -> Array:
     """Equal chances for each row's allowed actions, or for all if it has none."""
-    allowed = allowed | ~allowed.any(axis=1, keepdims=True)
-    return np.asarray(allowed / allowed.sum(axis=1, keepdims=True))
+    return normalised(allowed | ~allowed.any(axis=1, keepdims=True))
 
 
 @step
 def following(policy: Array, states: Array) -> Array:
-    return np.asarray(policy[states])
+    return policy[states]
 
 
 def _not_accumulated(policy: Array, states: Array) -> Array:
@@ -62,7 +62,7 @@ def _drawn_in_turn(policy: Array, states: Array) -> Array:
 
 
 following.mistakes(
-    likeliest_action_taken=lambda policy, s: only(policy[s].argmax(axis=1), policy[s]),
+    likeliest_action_taken=lambda policy, s: certain(policy[s].argmax(axis=1), policy[s]),
     actions_drawn_uniformly=[
         lambda policy, s: shared(policy[s] >= 0),
         lambda policy, s: shared(policy[s] > 0),
@@ -71,6 +71,11 @@ following.mistakes(
     one_policy_row_for_all=lambda policy, s: policy[0 * s],
     chances_not_accumulated=[_not_accumulated, _drawn_in_turn],
 )
+
+
+def steps_by_policy(env: Any, policy: Array, episodes: int, rng: Any) -> list[Transition]:
+    moves = play(env, episodes, lambda state: drawn(following(policy, np.array([state])), rng))
+    return [taken for taken, _ in moves]
 
 
 def policy_choices(sample: Sample, env: Any, policy: Array, *_: Any) -> Choices:
@@ -91,17 +96,12 @@ def exploring(rows: Array, epsilon: float) -> Array:
 
 
 def _mixed(rows: Array, epsilon: float, explored: Any, best: Array | int | None = None) -> Array:
-    greedy = only(rows.argmax(axis=1) if best is None else best, rows)
+    greedy = certain(rows.argmax(axis=1) if best is None else best, rows)
     return (1 - epsilon) * greedy + epsilon * shared(explored & (rows == rows))
 
 
-def _rescaled(weights: Array) -> Array:
-    weights = weights + 1e-15  # A single action may have no weight left.
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
-
-
 def _all_but(index: int, rows: Array, epsilon: float) -> Array:
-    return _mixed(rows, epsilon, only(index, rows) == 0)
+    return _mixed(rows, epsilon, certain(index, rows) == 0)
 
 
 exploring.mistakes(
@@ -122,11 +122,11 @@ exploring.mistakes(
         (1 - epsilon) * exploring(q, 0.0)
         + np.diff(np.linspace(0, 1, q.shape[1] + 1).clip(0, epsilon))
     ),
-    best_misses_its_share=lambda q, epsilon: _rescaled(
-        exploring(q, epsilon) - exploring(q, 0.0) * epsilon / q.shape[1]
+    best_misses_its_share=lambda q, epsilon: normalised(  # A lone action keeps a trace of weight.
+        exploring(q, epsilon) - exploring(q, 0.0) * epsilon / q.shape[1] + 1e-15
     ),
     exploration_skips_an_action=each([0, -1], _all_but),
-    exploration_skips_the_best=lambda q, epsilon: _mixed(q, epsilon, only(q.argmax(1), q) == 0),
+    exploration_skips_the_best=lambda q, epsilon: _mixed(q, epsilon, certain(q.argmax(1), q) == 0),
     explores_among_two=lambda q, epsilon: _mixed(q, epsilon, np.arange(q.shape[1]) < 2),
     worst_action_chosen=lambda q, epsilon: _mixed(q, epsilon, True, q.argmin(axis=1)),
     largest_size_taken=lambda q, epsilon: _mixed(q, epsilon, True, abs(q).argmax(axis=1)),

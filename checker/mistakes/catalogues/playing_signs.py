@@ -7,6 +7,7 @@ import numpy as np
 from checker.mistakes import Trial
 from checker.mistakes.catalogues.playing import earlier_states, following, policy_choices
 from checker.mistakes.sampled import fits, sample_in
+from checker.mistakes.trials import error_sign
 from checker.models import Array
 from checker.runtime.child.sampling import Sample, Transition
 
@@ -36,43 +37,11 @@ def reset_pair_taken_as_state(trials: list[Trial]) -> bool:
     return all(t.says("only integers, slices|unhashable type: 'dict'|not tuple") for t in trials)
 
 
-def fraction_used_as_index(trials: list[Trial]) -> bool:
-    return trials[0].says("only integers, slices|indices must be integers")
-
-
-def old_gym_interface(trials: list[Trial]) -> bool:
-    return trials[0].says(r"too many values to unpack \(expected [34]")
-
-
-def space_taken_as_size(trials: list[Trial]) -> bool:
-    return trials[0].says("'Discrete'|Discrete\\(")
-
-
-def env_has_no_model(trials: list[Trial]) -> bool:
-    return trials[0].says("'RecordedEnv' object has no attribute")
-
-
-def not_a_method_of_rng(trials: list[Trial]) -> bool:
-    return trials[0].says("Generator' object has no attribute")
-
-
-def not_an_action(trials: list[Trial]) -> bool:
-    return trials[0].says("an action must be")
-
-
 def reset_missing(trials: list[Trial]) -> bool:
     if trials[0].says("no episode has started"):
         return True
     single = [trial for trial in trials if episodes_asked(trial) == 1]
     return trials[0].says("the episode was") and all(map(sample_in, single))
-
-
-def termination_ignored(trials: list[Trial]) -> bool:
-    return trials[0].says("the episode was terminated")
-
-
-def truncation_ignored(trials: list[Trial]) -> bool:
-    return trials[0].says("the episode was truncated")
 
 
 def episodes_abandoned(trials: list[Trial]) -> bool:
@@ -136,19 +105,20 @@ def terminal_state_given_a_value(trials: list[Trial]) -> bool:
     return sum(_holds_values_when_terminal(*pair) for pair in samples_in(trials[1:3])) == 2
 
 
+not_a_method_of_rng = error_sign("not-a-method-of-rng", "Generator' object has no attribute")
 TABLE_SIGNS = [table_starts_above_zero, terminal_state_given_a_value]
 POLICY_SIGNS = [chosen_in_an_earlier_state, same_draw_every_call, chances_distorted]
 LOOP_FAULTS = [
     reset_pair_taken_as_state,
-    fraction_used_as_index,
-    old_gym_interface,
-    space_taken_as_size,
-    env_has_no_model,
+    error_sign("fraction-used-as-index", "only integers, slices|indices must be integers"),
+    error_sign("old-gym-interface", r"too many values to unpack \(expected [34]"),
+    error_sign("space-taken-as-size", "'Discrete'|Discrete\\("),
+    error_sign("env-has-no-model", "'RecordedEnv' object has no attribute"),
     not_a_method_of_rng,
-    not_an_action,
+    error_sign("not-an-action", "an action must be"),
     reset_missing,
-    termination_ignored,
-    truncation_ignored,
+    error_sign("termination-ignored", "the episode was terminated"),
+    error_sign("truncation-ignored", "the episode was truncated"),
     episodes_abandoned,
     one_episode_only,
     episodes_miscounted,

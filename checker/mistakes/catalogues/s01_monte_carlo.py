@@ -1,16 +1,18 @@
 """Known mistakes in run_episode and mc_prediction."""
 
 import itertools
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, always, step
-from checker.mistakes.catalogues.playing import drawn, following, play, policy_choices
+from checker.mistakes import Catalogue, Identity, Trial, always, each, step
+from checker.mistakes.catalogues.arrays import powers
+from checker.mistakes.catalogues.backup import discount
+from checker.mistakes.catalogues.playing import following, policy_choices, steps_by_policy
 from checker.mistakes.catalogues.playing_signs import LOOP_FAULTS, POLICY_SIGNS
 from checker.mistakes.sampled import Sampled
+from checker.mistakes.trials import error_sign
 from checker.models import Array
 from checker.runtime.child.sampling import RngRecipe, Transition
 from checker.strategies.samples import MAZE_POLICY, line, maze
@@ -19,8 +21,7 @@ Episode = list[tuple[int, int, float]]
 
 
 def played_episode(env: Any, policy: Array, rng: np.random.Generator) -> list[Any]:
-    moves = play(env, 1, lambda state: drawn(following(policy, np.array([state])), rng))
-    return listed([taken for taken, _ in moves])
+    return listed(steps_by_policy(env, policy, 1, rng))
 
 
 def replayed_episode(env: Any, policy: Array, rng: Any, steps: list[Transition]) -> list[Any]:
@@ -31,19 +32,13 @@ def listed(steps: list[Transition]) -> list[Any]:
     return gathered([entry(taken) for taken in kept(steps)])
 
 
-@step
-def gathered(entries: list[Any]) -> list[Any]:
-    return entries
-
-
+gathered = Identity[list[Any]]()
 gathered.mistakes(
     step_in_wrong_form=[lambda rows: list(zip(*rows)), lambda rows: [*itertools.chain(*rows)]]
 )
 
 
-@step
-def kept(steps: list[Transition]) -> list[Transition]:
-    return steps
+kept = Identity[list[Transition]]()
 
 
 def _paid(steps: list[Transition], rewards: Any) -> list[Transition]:
@@ -113,7 +108,7 @@ def mean_returns(episodes: list[Episode], n_states: int, gamma: float) -> Array:
         visits += np.bincount(states, minlength=n_states)
         G = found[0]
     totals, counts = kept_apart(totals, counts)
-    return np.where(counts > 0, mean(totals, counts, visits, len(episodes)), unvisited())
+    return np.where(counts > 0, mean(totals, counts, visits, len(episodes)), unvisited(0.0))
 
 
 @step
@@ -129,25 +124,13 @@ kept_apart.mistakes(
 )
 
 
-@step
-def counted(episodes: list[Episode]) -> list[Episode]:
-    return episodes
-
-
+counted = Identity[list[Episode]]()
 counted.mistakes(
     return_inside_loop=lambda episodes: episodes[:1],
     last_episode_only=lambda episodes: episodes[-1:],
     episodes_joined=lambda episodes: [[*itertools.chain(*episodes)]] if episodes else [],
     action_read_as_reward=lambda episodes: [[(s, a, a) for s, a, _ in e] for e in episodes],
 )
-
-
-@step
-def discount(gamma: float) -> float:
-    return gamma
-
-
-discount.mistakes(gamma_omitted=always(1.0), gamma_hard_coded=always(0.9, 0.95, 0.99))
 
 
 @step
@@ -160,15 +143,7 @@ left_over.mistakes(return_carried_over=lambda G: G)
 
 @step
 def returns(rewards: Array, gamma: float, G: float) -> Array:
-    return _backwards(rewards, G, lambda reward, G: reward + gamma * G)
-
-
-def _backwards(rewards: Array, G: float, rule: Callable[[float, float], float]) -> Array:
-    return np.array([G := rule(reward, G) for reward in rewards[::-1]], float)[::-1]
-
-
-def _powers(rewards: Array, gamma: float) -> Array:
-    return float(gamma) ** np.arange(len(rewards))
+    return np.array([G := reward + gamma * G for reward in rewards[::-1]], float)[::-1]
 
 
 returns.mistakes(
@@ -177,10 +152,10 @@ returns.mistakes(
     return_of_whole_episode=lambda r, gamma, G: np.full(len(r), returns(r, gamma, G)[0]),
     return_of_earlier_rewards=[
         lambda r, gamma, G: returns(r[::-1], gamma, G)[::-1],
-        lambda r, gamma, G: (r * _powers(r, gamma)).cumsum(),
+        lambda r, gamma, G: (r * powers(gamma, r)).cumsum(),
     ],
     returns_left_backwards=lambda r, gamma, G: returns(r, gamma, G)[::-1],
-    discounted_from_episode_start=lambda r, gamma, G: returns(r, gamma, G) * _powers(r, gamma),
+    discounted_from_episode_start=lambda r, gamma, G: returns(r, gamma, G) * powers(gamma, r),
     own_reward_left_out=[
         lambda r, gamma, G: np.append(returns(r, gamma, G)[1:], 0),
         lambda r, gamma, G: returns(r, gamma, G) - r,
@@ -192,7 +167,7 @@ returns.mistakes(
     added_to_running_return=lambda r, gamma, G: returns(r, 1 + gamma, G),
     discount_reversed=[
         lambda r, gamma, G: np.array([np.polyval(r[t:], gamma) for t in range(len(r))]),
-        lambda r, gamma, G: returns(r * _powers(r, gamma)[::-1], 1.0, G),
+        lambda r, gamma, G: returns(r * powers(gamma, r)[::-1], 1.0, G),
     ],
 )
 
@@ -239,27 +214,21 @@ added.mistakes(
 
 @step
 def mean(totals: Array, counts: Array, visits: Array, episodes: int) -> Array:
-    return np.asarray(totals / counts.clip(1))
+    return totals / counts.clip(1)
 
 
 mean.mistakes(
     returns_not_averaged=lambda totals, *_: totals,
     divided_by_all_episodes=lambda totals, counts, visits, episodes: totals / max(episodes, 1),
     divided_by_all_visits=lambda totals, counts, visits, _: totals / visits.clip(1),
-    count_starts_above_zero=[
-        lambda totals, counts, *_: totals / (counts + 1),
-        lambda totals, counts, *_: totals / (counts + 1e-5),
-        lambda totals, counts, *_: totals / (counts + 1e-8),
-    ],
+    count_starts_above_zero=each(
+        [1, 1e-5, 1e-8], lambda n, totals, counts, *_: totals / (counts + n)
+    ),
     whole_numbers_only=lambda *args: np.trunc(mean(*args)),
 )
 
 
-@step
-def unvisited() -> float:
-    return 0.0
-
-
+unvisited = Identity[float]()
 unvisited.mistakes(unvisited_state_divided=always(np.nan))
 
 
@@ -277,10 +246,6 @@ def latest_return_kept(trials: list[Trial]) -> bool:
     return visits_remembered_across_episodes(backwards)
 
 
-def unvisited_state_divided(trials: list[Trial]) -> bool:
-    return trials[0].says("division by zero")
-
-
 mc_prediction = Catalogue(
     mean_returns,
     [
@@ -292,5 +257,9 @@ mc_prediction = Catalogue(
         ([[(0, 0, 2.5), (1, 1, 1.0)], [(1, 0, 3.0), (0, 1, 0.5)], [(0, 0, 7.0)]], 2, 0.45),
         ([[(1, 0, 5.5)]], 3, 0.123),
     ],
-    signs=[visits_remembered_across_episodes, latest_return_kept, unvisited_state_divided],
+    signs=[
+        visits_remembered_across_episodes,
+        latest_return_kept,
+        error_sign("unvisited-state-divided", "division by zero"),
+    ],
 )

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from checker.mistakes.catalogues.learning import baseline, learn, written
-from checker.mistakes.catalogues.playing import drawn, following, play, policy_choices
+from checker.mistakes.catalogues.playing import following, policy_choices, steps_by_policy
 from checker.mistakes.catalogues.playing_signs import LOOP_FAULTS, POLICY_SIGNS, TABLE_SIGNS
 from checker.mistakes.sampled import Sampled
 from checker.models import Array
@@ -15,21 +15,17 @@ from checker.strategies.samples import MAZE_POLICY, line, loop, maze
 
 
 def played(env: Any, policy: Array, episodes: int, gamma: float, alpha: float, rng: Any) -> Array:
-    moves = play(env, episodes, lambda state: drawn(following(policy, np.array([state])), rng))
-    return replayed(env, policy, episodes, gamma, alpha, rng, (taken for taken, _ in moves))
+    return learned(steps_by_policy(env, policy, episodes, rng), len(policy), gamma, alpha)
 
 
-def replayed(
-    env: Any,
-    policy: Array,
-    episodes: int,
-    gamma: float,
-    alpha: float,
-    rng: Any,
-    steps: Iterable[Transition],
-) -> Array:
+def replayed(env: Any, policy: Array, *args: Any) -> Array:
+    _, gamma, alpha, _, steps = args
+    return learned(steps, len(policy), gamma, alpha)
+
+
+def learned(steps: Iterable[Transition], n_states: int, gamma: float, alpha: float) -> Array:
     moves = ((taken._replace(action=0), 0) for taken in steps)
-    V = np.zeros((len(policy), 1))
+    V = np.zeros((n_states, 1))
     return learn(V, moves, gamma, alpha, lambda V, now: V[now.step.next_state, 0])[:, 0]
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 
 from checker.mistakes import Catalogue, Trial, always, step
+from checker.mistakes.catalogues.arrays import powers
+from checker.mistakes.trials import error_sign
 from checker.models import Array
 
 
@@ -43,7 +45,7 @@ following.mistakes(
 
 @step
 def errors(rewards: Array, values: Array, ahead: Array, gamma: float, lam: float) -> Array:
-    return np.asarray(rewards + gamma * ahead - values)
+    return rewards + gamma * ahead - values
 
 
 errors.mistakes(
@@ -90,18 +92,14 @@ def summed(delta: Array, fade: float, later: float) -> Array:
     return np.array([later := error + fade * later for error in delta[::-1]])[::-1]
 
 
-def _powers(delta: Array, fade: float) -> Array:
-    return float(fade) ** np.arange(len(delta))
-
-
 summed.mistakes(
     earlier_errors_summed=lambda delta, fade, later: summed(delta[::-1], fade, later)[::-1],
     one_later_error_only=lambda delta, fade, _: delta + fade * np.append(delta[1:], 0),
-    discounted_from_episode_start=lambda delta, *rest: (
-        summed(delta, *rest) * _powers(delta, rest[0])
+    discounted_from_episode_start=lambda delta, fade, later: (
+        summed(delta, fade, later) * powers(fade, delta)
     ),
     power_inside_recursion=lambda delta, fade, later: np.linalg.solve(
-        np.eye(len(delta)) - np.diag(_powers(delta, fade)[:-1], k=1), delta
+        np.eye(len(delta)) - np.diag(powers(fade, delta)[:-1], k=1), delta
     ),
     own_error_faded=lambda delta, fade, later: fade * summed(delta, fade, later),
     added_to_running_return=lambda delta, fade, later: summed(delta, 1 + fade, later),
@@ -126,15 +124,12 @@ reported.mistakes(
 )
 
 
-def last_value_not_appended(trials: list[Trial]) -> bool:
-    return trials[0].says("out of bounds|out of range|could not be broadcast")
-
-
 def whole_numbers_only(trials: list[Trial]) -> bool:
     whole = ["i" in (t.args[0].dtype.kind, t.args[1].dtype.kind) for t in trials]
     return [trial.wrong for trial in trials] == whole
 
 
+TOO_SHORT = "out of bounds|out of range|could not be broadcast"
 gae = Catalogue(
     estimates,
     [
@@ -145,5 +140,5 @@ gae = Catalogue(
         (np.array([5.0, 1.0, 2.0]), np.array([1.0, 8.0, 3.0]), 2.0, 0.3, 0.0),
         (np.array([4, -1, 2]), np.array([1, 3, 7]), 2.5, 0.85, 0.55),
     ],
-    signs=[whole_numbers_only, last_value_not_appended],
+    signs=[whole_numbers_only, error_sign("last-value-not-appended", TOO_SHORT)],
 )

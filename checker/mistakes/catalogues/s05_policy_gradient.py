@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from checker import oracle
-from checker.mistakes import HANGS, Catalogue, Trial, always, each, same, step
+from checker.mistakes import HANGS, Catalogue, Identity, Trial, always, each, same, step
 from checker.models import MDP, Array, chain
 from checker.oracle.gradients import softmax
 from checker.strategies import untidy
@@ -36,7 +36,7 @@ offset.mistakes(
 
 @step
 def weighted(theta: Array) -> Array:
-    return np.asarray(np.exp(theta))
+    return np.exp(theta)
 
 
 weighted.mistakes(
@@ -47,7 +47,7 @@ weighted.mistakes(
 
 @step
 def normalised(weights: Array) -> Array:
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
 
 
 normalised.mistakes(
@@ -101,7 +101,7 @@ def gradient(mdp: MDP, theta: Array, start: Array) -> Array:
 
 @step
 def flow(mdp: MDP, policy: Array) -> Array:
-    return np.asarray(np.einsum("sa,sat->st", policy, mdp.P))
+    return np.einsum("sa,sat->st", policy, mdp.P)
 
 
 flow.mistakes(
@@ -112,7 +112,7 @@ flow.mistakes(
 
 @step
 def stopped(flow: Array, terminal: Array) -> Array:
-    return np.asarray(flow * ~terminal[:, None])
+    return flow * ~terminal[:, None]
 
 
 stopped.mistakes(
@@ -121,19 +121,11 @@ stopped.mistakes(
 )
 
 
-@step
-def discount(gamma: float) -> float:
-    return gamma
-
-
+discount = Identity[float]()
 discount.mistakes(visits_not_discounted=always(1.0))
 
 
-@step
-def starts(start: Array) -> Array:
-    return start
-
-
+starts = Identity[Array]()
 starts.mistakes(
     start_ignored=[
         np.ones_like,
@@ -149,7 +141,7 @@ def visits(flow: Array, start: Array) -> Array:
 
 
 def _first_terms(count: int, flow: Array, start: Array) -> Array:
-    return np.asarray(visits(flow, start - start @ np.linalg.matrix_power(flow, count)))
+    return visits(flow, start - start @ np.linalg.matrix_power(flow, count))
 
 
 visits.mistakes(
@@ -175,7 +167,7 @@ scaled.mistakes(
 
 @step
 def scores(Q: Array, V: Array, policy: Array) -> Array:
-    return np.asarray(Q - V[:, None])
+    return Q - V[:, None]
 
 
 scores.mistakes(
@@ -208,7 +200,7 @@ shares.mistakes(
 
 @step
 def product(visits: Array, policy: Array, A: Array) -> Array:
-    return np.asarray(visits[:, None] * policy * A)
+    return visits[:, None] * policy * A
 
 
 product.mistakes(

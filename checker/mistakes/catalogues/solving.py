@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from checker.mistakes import Catalogue, Trial, each, same, step
 from checker.mistakes.catalogue import Excluded, Test
 from checker.mistakes.catalogues import e07_improvement as choosing
 from checker.mistakes.catalogues.stopping import LOOPS, ONE_SWEEP_ONLY, SIGNS, never_stops, values
-from checker.mistakes.catalogues.worlds import SQUARE, WORLDS, changed
+from checker.mistakes.catalogues.worlds import SQUARE, WORLDS
 from checker.mistakes.steps import Function
 from checker.models import MDP, Array
 from checker.oracle.episodes import least_cost
@@ -25,7 +26,7 @@ BARRED = MDP(
 )
 PANEL = [
     *WORLDS,
-    changed(SQUARE, P=SQUARE.P[:, ::-1], R=SQUARE.R[:, ::-1]),
+    replace(SQUARE, P=SQUARE.P[:, ::-1], R=SQUARE.R[:, ::-1]),
     bandits([[1, 3, 3], [-2, -1, -5]], 0.2),
     BARRED,
     CLOSE_CALL,

@@ -38,7 +38,7 @@ def settle(sweep: Sweep, mdp: MDP, tol: float) -> Array:
     return answer(mdp, V, old)
 
 
-def from_ones(value: float, sweep: Sweep, mdp: MDP, tol: float) -> Array:
+def terminal_worth(value: float, sweep: Sweep, mdp: MDP, tol: float) -> Array:
     return settle(lambda V: np.where(mdp.terminal, value, sweep(V)), mdp, tol)
 
 
@@ -49,7 +49,7 @@ settle.mistakes(
     ],
     stops_after_one_sweep=lambda sweep, mdp, tol: sweep(np.zeros(mdp.n_states)),
     values_stay_zero=lambda sweep, mdp, tol: np.zeros(mdp.n_states),
-    terminal_init_nonzero=each([1.0, -1.0], from_ones),
+    terminal_init_nonzero=each([1.0, -1.0], terminal_worth),
 )
 
 

@@ -4,11 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from checker.mistakes.catalogues.arrays import normalised
 from checker.models import MDP, Array, chain
 
 
 def world(P: Any, R: Any, gamma: float, **masks: Any) -> MDP:
-    return MDP(np.array(P, float), np.array(R, float), gamma, **masks)
+    """An MDP from lists that mix ints and floats, which mypy does not take for arrays."""
+    return MDP(P, R, gamma, **masks)
 
 
 # In the first three no state comes twice, so even a backup with no discount settles.
@@ -51,15 +53,10 @@ LEAKY = world(  # The terminal state comes first, and its rows lead back into pl
 WORLDS = [ONE_WAY, TOLLS, NOW_OR_LATER, NO_REWARD, SQUARE, COSTLY, LEAKY, chain(0.5)]
 
 
-def changed(mdp: MDP, **fields: Any) -> MDP:
-    return MDP(**vars(mdp) | fields)
-
-
 def some_values(mdp: MDP) -> Array:
     return np.array([2.1, -3.3, 0.7, 6.5, 1.5])[: mdp.n_states] * ~mdp.terminal
 
 
 def some_policy(mdp: MDP) -> Array:
     weights = np.array([[1, 3, 2], [4, 1, 2], [2, 3, 1], [5, 2, 1], [1, 2, 4]])
-    weights = weights[: mdp.n_states, : mdp.n_actions] * mdp.legal
-    return weights / weights.sum(axis=1, keepdims=True)
+    return normalised(weights[: mdp.n_states, : mdp.n_actions] * mdp.legal)

@@ -119,7 +119,7 @@ def _refuse_a_guessed_assignment(course: Course, source: Path) -> None:
     if course.file:
         problem = f"Both {course.file} and {theirs} could be the assignment."
     else:
-        problem = f"There is no {assignment.NAME} here or above, so no assignment was chosen."
+        problem = "There is no kata.toml here or above, so no assignment was chosen."
     raise CourseError(
         f"{problem} To fill a gradebook, go to the assignment's folder, "
         f"or add --assignment {theirs or 'FILE'}."

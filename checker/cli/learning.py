@@ -194,17 +194,17 @@ def put(workspace: Workspace, command: str, sources: Mapping[Exercise, bytes], w
     files = {f"exercises/{exercise.file}": source for exercise, source in sources.items()}
     before = backups.undoable()
     try:
-        step = backups.replace(command, files)
+        backup = backups.replace(command, files)
     except (CourseError, OSError, KeyboardInterrupt):
         if backups.undoable() != before:  # The backup was made, so some files may have changed.
             click.echo(f"The {command} stopped partway. `kata undo` restores your files.", err=True)
         raise
-    if step is None:
+    if backup is None:
         click.echo(f"Nothing to {command}: {what} is there already.")
         return
-    for name in step.replaced:
+    for name in backup.replaced:
         click.echo(f"{short(workspace.root / name)} now holds {what}.")
-    click.echo(f"What was there is in {short(step.folder)}. `kata undo` brings it back.")
+    click.echo(f"What was there is in {short(backup.folder)}. `kata undo` brings it back.")
 
 
 @click.command()
@@ -216,18 +216,20 @@ def undo() -> None:
     from checker.terminal.render import short
 
     workspace = Workspace.find()
-    step, kept = workspace.backups().undo()
-    if step.command == "update" and kept:
+    backup, kept = workspace.backups().undo()
+    if not kept:
+        click.echo(f"Undid the {backup.command}, which changed no file.")
+        return
+    if backup.command == "update":
         click.echo(f"Undid the update. The files as they were just now are in {short(kept.folder)}")
         return
-    replaced = kept.replaced if kept else {}
-    for name, source in replaced.items():
+    for name, source in kept.replaced.items():
         path = workspace.root / name
         click.echo(f"{short(path)} is {'back' if path.exists() else 'gone'}, as before.")
-        if kept and source is not None and is_learners(workspace.course, path.stem, source):
-            edits = f"  Your edits since the {step.command} are kept in {short(kept.copy_of(name))}"
-            click.secho(edits, fg="yellow")
-    click.echo(f"Undid the {step.command}{'' if kept else ', which changed no file'}.")
+        if source is not None and is_learners(workspace.course, path.stem, source):
+            copy = short(kept.copy_of(name))
+            click.secho(f"  Your edits since the {backup.command} are kept in {copy}", fg="yellow")
+    click.echo(f"Undid the {backup.command}.")
 
 
 def is_learners(course: Course, id: str, source: bytes) -> bool:

@@ -112,9 +112,7 @@ def _changed(node: ast.AST) -> set[str]:
         match part:
             case ast.Global(declared):
                 names.update(declared)
-            case ast.Subscript(value, ctx=ast.Store() | ast.Del()) | ast.Attribute(
-                value, ctx=ast.Store()
-            ):
+            case ast.Subscript(value) | ast.Attribute(value) if not isinstance(part.ctx, ast.Load):
                 names.add(_root(value))
             case ast.Call(ast.Attribute(value, method)) if method in MUTATORS:
                 names.add(_root(value))
@@ -174,7 +172,7 @@ class Program:
         return needed, undefined - defined.difference(elsewhere) - {EVERYTHING, *dir(builtins)}
 
     def _visible(self, name: str, moment: int) -> list[int]:
-        """People run an import first, even if it is further down. So is what is in no cell."""
+        """What made a name's value by then, or else a later import or value of the kernel's."""
         if found := self._writers_before(name, moment):
             return found
         later = {index: self.statements[index] for index in self._writers.get(name, [])}

@@ -34,11 +34,8 @@ def stub(exercise: Exercise) -> str:
             docstring = node.body[0]
             same_line = lines[docstring.lineno - 1].encode()[: docstring.col_offset]
             before_raise = "; " if same_line.strip() else f"\n{same_line.decode()}"
-            kept += [
-                "",
-                "",
-                f"{_text(lines, node, docstring)}{before_raise}raise NotImplementedError",
-            ]
+            opening = _text(lines, node, docstring)
+            kept += ["", "", f"{opening}{before_raise}raise NotImplementedError"]
         elif node in allowed:
             kept += [*lines[start : node.lineno - 1], _text(lines, node, node)]
         start = node.end_lineno or start

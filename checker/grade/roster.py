@@ -14,8 +14,8 @@ from checker.grade.platforms.sheet import Match, SubmissionStatus
 from checker.grade.search import NOT_WORK, Upload, module_name
 from checker.grade.tree import Allowance, Node, Unreadable
 
-LITTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE)
-PAPERWORK = re.compile(r"readme(\..*)?|index\.html|.*\.(csv|xlsx|toml|seed)", re.IGNORECASE)
+SYSTEM_FILE = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE)
+INSTRUCTORS_FILE = re.compile(r"readme(\..*)?|index\.html|.*\.(csv|xlsx|toml|seed)", re.IGNORECASE)
 ENDING = re.compile(r"(\.tar)?\.[a-z0-9]{2,5}$", re.IGNORECASE)
 # In this order, since a later pattern may also fit an earlier one's names.
 PLATFORMS = {"moodle": moodle.ENTRY, "anonymous": canvas.ANONYMOUS_ENTRY, "canvas": canvas.ENTRY}
@@ -68,15 +68,11 @@ def roster(
 
 def _grouped(entries: list[Node], course: Course) -> list[Student]:
     """Put each student's uploads together."""
-    # The parts of one Canvas submission share a name and an id; so do hw_1_7_ann and hw_1_8_bo.
-    whole = [canvas.ENTRY.fullmatch(e.name) for e in entries if e.kind == "folder" or e.is_archive]
-    owners = [match["name"] + match["id"] for match in whole if match]
-    by_chance = len(owners) == len(entries) > 1 and len(set(owners)) == 1
-
+    is_canvas = _may_be_canvas(entries)
     students: dict[object, Student] = {}
     for index, entry in enumerate(entries):
         platform, parts = _parsed(entry)
-        if platform and not (by_chance and platform == "canvas"):
+        if platform and (is_canvas or platform != "canvas"):
             name, id = parts["name"].strip(), parts["id"]
             new = Student(name, id, label=name, platform=platform)
             student = students.setdefault((name, id), new)
@@ -90,10 +86,17 @@ def _grouped(entries: list[Node], course: Course) -> list[Student]:
             name = entry.name if entry.kind == "folder" else ENDING.sub("", entry.name)
             node = replace(entry, name="") if entry.kind == "folder" else entry
             students[index] = Student(name, uploads=[Upload(node)], label=name)
-    return _named_apart(list(students.values()))
+    return _with_unique_names(list(students.values()))
 
 
-def _named_apart(students: list[Student]) -> list[Student]:
+def _may_be_canvas(entries: list[Node]) -> bool:
+    """Names such as hw_1_7_ann.zip and hw_1_8_bo.zip would make a whole class one Canvas user."""
+    matches = [(entry, m) for entry in entries if (m := canvas.ENTRY.fullmatch(entry.name))]
+    users = {(match["name"], match["id"]) for _, match in matches}
+    return len(users) > 1 or sum(e.kind == "folder" or e.is_archive for e, _ in matches) < 2
+
+
+def _with_unique_names(students: list[Student]) -> list[Student]:
     for student in students:
         if student.id and student.name in ("", "Participant"):  # Moodle's blind marking.
             student.name = f"Participant {student.id}"
@@ -125,7 +128,7 @@ def _owner(file: str, course: Course) -> str:
 
 
 def _entries(folder: Node) -> list[Node]:
-    return [e for e in folder.children() if e.kind == "stray" or not LITTER.fullmatch(e.name)]
+    return [e for e in folder.children() if e.kind == "stray" or not SYSTEM_FILE.fullmatch(e.name)]
 
 
 def _on_platform(entry: Node) -> bool:
@@ -133,11 +136,11 @@ def _on_platform(entry: Node) -> bool:
 
 
 def _is_student(entry: Node) -> bool:
-    is_paperwork = entry.kind == "file" and PAPERWORK.fullmatch(entry.name)
-    return entry.kind != "stray" and (_on_platform(entry) or not is_paperwork)
+    is_instructors = entry.kind == "file" and INSTRUCTORS_FILE.fullmatch(entry.name)
+    return entry.kind != "stray" and (_on_platform(entry) or not is_instructors)
 
 
-def _bundles(folder: Node) -> int:
+def _possible_submissions(folder: Node) -> int:
     """How many of a folder's entries could each be a student's whole submission."""
     others = [e for e in _entries(folder) if e.name not in (*NOT_WORK, "exercises", "solutions")]
     return sum(entry.kind == "folder" or entry.is_archive for entry in others)
@@ -149,12 +152,12 @@ def _is_one_submission(folder: Node, course: Course) -> bool:
     if "exercises" in names and names & {"kata.toml", "checker", "tests"}:
         return True
     has_work = names & {"exercises", *(exercise.file for exercise in course.exercises)}
-    return bool(has_work) and not _bundles(folder) and not any(map(_on_platform, entries))
+    return bool(has_work) and not (_possible_submissions(folder) or any(map(_on_platform, entries)))
 
 
 def _wrapped_class(top: Node, course: Course, opened: contextlib.ExitStack) -> Node | None:
     """The class, if it lies deeper than the top. A lone entry is otherwise a lone student."""
-    # Zipping a folder wraps it, so in a zip it takes less to believe that.
+    # Zipping a folder wraps it, so in a zip two submissions are evidence enough.
     enough = 3 if isinstance(top.source, Path) else 2
     folder = top
     with contextlib.suppress(Unreadable):
@@ -166,7 +169,7 @@ def _wrapped_class(top: Node, course: Course, opened: contextlib.ExitStack) -> N
             if folder.kind != "folder" or _is_one_submission(folder, course):
                 break
             inside = _entries(folder)
-            if _bundles(folder) >= enough or any(map(_on_platform, inside)):
+            if _possible_submissions(folder) >= enough or any(map(_on_platform, inside)):
                 return folder
             if "submissions" in folder.name.lower():
                 return _wrapped_class(folder, course, opened) or folder

@@ -1,4 +1,4 @@
-"""A student's row of grades.csv: their mark, the reasons for it, and what needs a person's eye."""
+"""A student's row of grades.csv: their mark, the reasons for it, and what to review."""
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
@@ -64,7 +64,7 @@ def make_row(
     row.losses = list(_losses(marks)) if submission.readable else []
 
     if override := adjustments.overrides.get(student.name):
-        # A person has looked, and this is their last word: lateness takes nothing more.
+        # An override is final: lateness takes nothing off it, and there is nothing to review.
         row.total, row.overridden = override.total, True
         change = f"The instructor set the total to {number(override.total)}"
         change += f" (the checks gave {number(earned)})" * submission.readable

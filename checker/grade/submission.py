@@ -87,18 +87,18 @@ def _may_hold(path: PurePosixPath, exercises: Sequence[Exercise]) -> bool:
 def _python_files(search: FileSearch, course: Course) -> list[File]:
     """With their sources, in the order in which they count."""
     named = {file for file in search.files if file.module.lower() in course}
-    fullness = Counter(file.path.parent for file in named)
+    exercises_in = Counter(file.path.parent for file in named)
 
     def rank(file: File) -> tuple[object, ...]:
         folder, is_copy = file.path.parent, file.path.name != f"{file.module}.py"
         depth = len(folder.parts)
         place = (0, depth) if folder.name == "exercises" else (1, file.in_solutions)
-        return -file.order, *place, -fullness[folder], depth, str(folder), is_copy
+        return -file.order, *place, -exercises_in[folder], depth, str(folder), is_copy
 
-    def need(file: File) -> tuple[object, ...]:
-        return file not in named, file.path.parent not in fullness, rank(file)
+    def reading_order(file: File) -> tuple[object, ...]:
+        return file not in named, file.path.parent not in exercises_in, rank(file)
 
-    sources = search.read(sorted(search.files, key=need), MAX_BYTES, MAX_CODE_MB * 10**6)
+    sources = search.read(sorted(search.files, key=reading_order), MAX_BYTES, MAX_CODE_MB * 10**6)
     return sorted((replace(file, source=source) for file, source in sources), key=rank)
 
 

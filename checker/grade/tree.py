@@ -82,7 +82,7 @@ class Node:
 
 @dataclass
 class Allowance:
-    """What one student's files may still come to. It holds their archives open."""
+    """What is left of the limits on one student's files. It holds their archives open."""
 
     opened: contextlib.ExitStack
     files: int = MAX_FILES
@@ -99,7 +99,7 @@ class Allowance:
             stream = self.opened.enter_context(node._open())
             if TAR.search(node.name):
                 stream = _as_zip(stream, self.opened, self.files, self.unpacked)
-            elif not isinstance(node.source, Path):  # A member of a zip can't jump about.
+            elif not isinstance(node.source, Path):  # Seeking in a zip's member is slow.
                 copy = self.opened.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
                 shutil.copyfileobj(stream, copy)
                 stream = copy
@@ -202,7 +202,7 @@ def _too_many() -> Unreadable:
 
 
 def _on_disk(entry: os.DirEntry[str]) -> Node:
-    kind: NodeKind = "link"  # So are pipes and devices, for all that we do with them.
+    kind: NodeKind = "link"  # Pipes and devices are treated as links: they are never read.
     if entry.is_dir(follow_symlinks=False):
         kind = "folder"
     elif entry.is_file(follow_symlinks=False):

@@ -25,6 +25,11 @@ from checker.workspace.folder import Folder
 from checker.workspace.notebooks.places import placed
 from checker.workspace.notebooks.reading import unsaved_file
 
+FILE_COUNTS = (
+    "`kata list`, later exercises and graders use the work in {id}.py, not this. "
+    "To use this notebook, run `kata reset {id}`."
+)
+
 
 @dataclass
 class Verdict(Result):
@@ -63,7 +68,7 @@ def check(name: str, locate: bool, edit: bool) -> Result:
     if (locate or edit) and result.failures:
         [result] = _verdicts(folder.course).locate(code, [result])
     verdict = Verdict(**vars(placed(result, code)))
-    verdict.notes += _share(folder, notebook, exercise, verdict)
+    verdict.notes += _keep_unsaved(folder, notebook, exercise, verdict)
     verdict.show(*output.rendered(_report(exercise, verdict, code, folder.course, edit)))
     return verdict
 
@@ -87,17 +92,16 @@ def _written(notebook: Notebook) -> list[Exercise]:
     return [e for e in notebook.course.exercises if len(notebook.work(e)) >= len(e.functions)]
 
 
-def _share(folder: Folder, notebook: Notebook, exercise: Exercise, result: Result) -> list[str]:
+def _keep_unsaved(
+    folder: Folder, notebook: Notebook, exercise: Exercise, result: Result
+) -> list[str]:
     """Let other notebooks and `kata list` see a pass at once. Gives a note if they will not."""
     file = unsaved_file(folder.path, exercise)
     with contextlib.suppress(OSError):
         file.unlink(missing_ok=True)
     saved = folder.read().modules.get(exercise.id, b"")
     if holds_work(saved, exercise) and not origin(saved):
-        return [
-            f"`kata list`, later exercises and graders use the work in {exercise.file}, not this. "
-            f"To use this notebook, run `kata reset {exercise.id}`."
-        ] * bool(notebook.work(exercise))
+        return [FILE_COUNTS.format(id=exercise.id)] if notebook.work(exercise) else []
     needed, _ = notebook.program.needed_by(notebook.functions(exercise))
     is_saved = all(f"{s.text}\n".encode(errors="replace") in saved for s in needed if s.cell)
     if result.status == "passed" and not is_saved:
@@ -116,10 +120,8 @@ def _report(
     ]
     if result.failures:
         first, *others = result.failures
-        lines += [
-            "",
-            render.failure(first, Path() if first.file == kernel.NAME else code.folder, edit),
-        ]
+        folder = Path() if first.file == kernel.NAME else code.folder
+        lines += ["", render.failure(first, folder, edit)]
         lines += [Text(f"Also failing: {other.function}", "dim") for other in others]
     lines += ["", render.notes(result)] if result.notes else []
     if step := _next_step(exercise, result, code.folder, course):

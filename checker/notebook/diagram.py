@@ -110,9 +110,8 @@ class Diagram:
             arrows: dict[tuple[int, int], list[int]] = {}
             for s, a, t in np.argwhere(drawn[:, :, None] & (self.mdp.P > 0)):
                 arrows.setdefault((s, t), []).append(a)
-            if len(arrows) <= MAX_ARROWS and all(
-                len(a) <= MAX_ARROW_LINES for a in arrows.values()
-            ):
+            most_lines = max(map(len, arrows.values()), default=0)
+            if len(arrows) <= MAX_ARROWS and most_lines <= MAX_ARROW_LINES:
                 return arrows
         return {}
 
@@ -162,9 +161,8 @@ class Diagram:
             panels[1].set(title="Policy", ylim=(-0.5, self.mdp.n_actions - 0.5))
             _name_ticks(panels[1].yaxis, self.actions)
         panels[-1].set_xlabel("state")
-        _name_ticks(
-            panels[-1].xaxis, self.states, most=min(12, 80 // max(1, *map(len, self.states)))
-        )
+        widest = max(1, *map(len, self.states))
+        _name_ticks(panels[-1].xaxis, self.states, most=min(12, 80 // widest))
 
 
 def _name_ticks(axis: Axis, names: list[str], most: int = 12) -> None:

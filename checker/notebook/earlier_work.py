@@ -29,10 +29,9 @@ def current_folder() -> Folder:
 
 def saved_code(folder: Folder, source: bytes) -> Code:
     """The folder's modules, and any beside the notebook that this source imports."""
-    code, given = folder.read(), Code.read(HOME / BUNDLE / PACKAGE).modules
-    given = {id: text for id, text in given.items() if not folder.path.is_dir()}
+    given = {} if folder.path.is_dir() else Code.read(HOME / BUNDLE / PACKAGE).modules
     helpers = helper_modules([Path.cwd()], [source])
-    return Code(folder.path, {**helpers, **code.modules, **given})
+    return Code(folder.path, {**helpers, **folder.read().modules, **given})
 
 
 class WorkFinder:

@@ -22,7 +22,7 @@ _statements = functools.lru_cache(maxsize=4096)(cells.statements)
 def current(shell: Any, exercises: list[Exercise], course: Course) -> Notebook:
     """The cells that have been run, in that order, each under the number that is shown beside it.
 
-    Where they do not tell the whole story, the kernel's own values are added after them.
+    A name that they leave undefined or out of date gets the kernel's own value after them.
     """
     history = enumerate(shell.history_manager.input_hist_raw)
     ran = [s for n, source in history for s in _statements(f"[{n}]", source) if not _failed(s)]
@@ -41,7 +41,7 @@ def current(shell: Any, exercises: list[Exercise], course: Course) -> Notebook:
 
 
 def _failed(statement: Statement) -> bool:
-    """A mistyped import must not haunt every later check, as no later one replaces it."""
+    """Whether an import failed. No later cell replaces it, so it would fail every check."""
     match statement.node:
         case ast.Import(names):
             return any(name.name not in sys.modules for name in names)

@@ -44,16 +44,16 @@ def brief_errors() -> Iterator[None]:
 
 def display(text: str, html: str) -> None:
     if shell():
-        _publish({"text/plain": text, "text/html": html})
+        shell().display_pub.publish({"text/plain": text, "text/html": html})
     else:
         print(text)
 
 
 def display_figure(figure: "Figure") -> None:
-    from IPython.display import Image
+    from IPython.display import Image, display
 
     figure.savefig(png := io.BytesIO(), format="png", dpi=180)
-    _publish(Image(png.getvalue(), retina=True), raw=False)  # type: ignore[no-untyped-call]
+    display(Image(png.getvalue(), retina=True))  # type: ignore[no-untyped-call]
 
 
 def rendered(renderable: "RenderableType") -> tuple[str, str]:
@@ -67,9 +67,3 @@ def rendered(renderable: "RenderableType") -> tuple[str, str]:
     text = "\n".join(line.rstrip() for line in console.export_text(clear=False).splitlines())
     theme = TerminalTheme((170, 170, 170), COLORS[0], COLORS)  # Dim text is halfway to the first.
     return text, console.export_html(theme=theme, code_format=FRAME, inline_styles=True)
-
-
-def _publish(data: object, raw: bool = True) -> None:
-    import IPython.display
-
-    IPython.display.display(data, raw=raw)  # type: ignore[no-untyped-call]

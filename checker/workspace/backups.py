@@ -1,10 +1,10 @@
 """Replaces a learner's files without ever losing one.
 
-Each step first copies the files that it will replace into a new folder, and none is ever deleted:
+A command first copies the files that it will replace into a new folder, which is never deleted:
 
     .kata/backups/v1/0001-swap/e04_evaluation.py         what the swap replaced
     .kata/backups/v1/0002-reset/e05_q_values.py.absent   the reset found no such file
-    .kata/backups/v1/0002-reset/undone                   `kata undo` has taken this step back
+    .kata/backups/v1/0002-reset/undone                   `kata undo` has taken this command back
     .kata/backups/v1/0003-undo/e05_q_values.py           what that undo replaced
     .kata/backups/v1/0004-update/workspace/README.md     a file from outside exercises/
 
@@ -60,18 +60,18 @@ class Backups:
         self.root, self.folder = root, root / ".kata" / "backups" / f"v{FORMAT}"
 
     def undoable(self) -> list[Backup]:
-        """The steps that still stand, oldest first."""
-        steps = [step for step in self._steps() if step.command != "undo"]
-        return [step for step in steps if not (step.folder / UNDONE).exists()]
+        """Those of the commands that have not been undone, oldest first."""
+        backups = [backup for backup in self._all() if backup.command != "undo"]
+        return [backup for backup in backups if not (backup.folder / UNDONE).exists()]
 
     def replace(self, command: str, files: Files) -> Backup | None:
-        """Back these files up, then write them. If they are like this already, there is no step."""
+        """Back these files up, then write them. Gives None if they are like this already."""
         self._require_known_format()
         old = {name: self._read(name) for name in files}
         old = {name: data for name, data in old.items() if data != files[name]}
         if not old:
             return None
-        step = self._back_up(command, old)
+        backup = self._back_up(command, old)
         for name in old:
             path, new = self.root / name, files[name]
             if self._read(name) != old[name]:
@@ -81,16 +81,16 @@ class Backups:
             else:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_whole(path, new, drafts=self._drafts(path))
-        return step
+        return backup
 
     def undo(self) -> tuple[Backup, Backup | None]:
-        """Take back the latest step. Gives it, and the step that holds what was there meanwhile."""
+        """Restore the latest backup. Gives it, and a new one of what was there meanwhile."""
         self._require_known_format()
-        if not (steps := self.undoable()):
+        if not (backups := self.undoable()):
             raise CourseError("There is no swap or reset to undo, and no update.")
-        kept = self.replace("undo", steps[-1].replaced)
-        (steps[-1].folder / UNDONE).touch()
-        return steps[-1], kept
+        kept = self.replace("undo", backups[-1].replaced)
+        (backups[-1].folder / UNDONE).touch()
+        return backups[-1], kept
 
     def _read(self, name: str) -> bytes | None:
         path = self.root / name
@@ -102,17 +102,17 @@ class Backups:
             copy = draft.copy_of(name + ABSENT if data is None else name)
             copy.parent.mkdir(parents=True, exist_ok=True)
             write_whole(copy, data or b"")
-        number = max((step.number for step in self._steps()), default=0) + 1
+        number = max((backup.number for backup in self._all()), default=0) + 1
         return Backup(number, command, draft.folder.rename(self.folder / f"{number:04}-{command}"))
 
     def _drafts(self, path: Path) -> Path | None:
         """Among the backups, where one that a killed command leaves is in nobody's way."""
         return self.folder if self.folder.stat().st_dev == path.parent.stat().st_dev else None
 
-    def _steps(self) -> list[Backup]:
+    def _all(self) -> list[Backup]:
         names = (re.fullmatch(r"([0-9]+)-([a-z]+)", path.name) for path in self.folder.glob("*"))
-        steps = [Backup(int(name[1]), name[2], self.folder / name[0]) for name in names if name]
-        return sorted(steps, key=lambda step: step.number)
+        backups = [Backup(int(name[1]), name[2], self.folder / name[0]) for name in names if name]
+        return sorted(backups, key=lambda backup: backup.number)
 
     def _require_known_format(self) -> None:
         for other in self.folder.parent.glob("v[0-9]*"):

@@ -84,14 +84,14 @@ class Folder:
             return {}
         notes, latest = {}, {}
         with contextlib.suppress(OSError):
-            steps = [s for s in Backups(self.path.parent).undoable() if s.command != "update"]
-            latest = {name: step for step in steps for name in step.replaced}
+            backups = [b for b in Backups(self.path.parent).undoable() if b.command != "update"]
+            latest = {name: backup for backup in backups for name in backup.replaced}
         for exercise in (e for e in self.course.exercises if e.id in code.modules):
             name, source = f"exercises/{exercise.file}", code.modules[exercise.id]
-            step = latest.get(name)
+            backup = latest.get(name)
             if is_reference(source, exercise):
                 notes[exercise.id] = "swapped in"
-            elif step and step.command == "swap" and source != step.replaced[name]:
+            elif backup and backup.command == "swap" and source != backup.replaced[name]:
                 notes[exercise.id] = "swapped in, then edited"
         return notes
 

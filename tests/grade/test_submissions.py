@@ -189,8 +189,10 @@ def test_a_canvas_download(found, zipped):
     assert not submissions["one_student"].in_doubt
 
 
-def test_names_that_only_look_like_canvas_stay_apart(found, zipped):
-    assert len(found({f"hw_1_{n}_{n}.zip": zipped({E04: "x"}) for n in (7, 8)})) == 2
+@pytest.mark.parametrize("others", [[], ["hw_1_9_cy.py"], ["late.pdf"]])
+def test_names_that_only_look_like_canvas_stay_apart(found, zipped, others):
+    files = {f"hw_1_{n}_{n}.zip": zipped({E04: "x"}) for n in (7, 8)} | dict.fromkeys(others, "")
+    assert len(found(files)) == len(files)
 
 
 def test_a_moodle_download(found, zipped):

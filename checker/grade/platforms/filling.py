@@ -73,14 +73,14 @@ class Filling:
             for person in match.people:
                 claims[person].append(row)
 
-        def strength(row: Row) -> tuple[bool, bool, bool]:
+        def priority(row: Row) -> tuple[bool, bool, bool]:
             return row.overridden and not row.student.match.is_group, row.overridden, row.readable
 
         anonymous = any(row.student.platform == "anonymous" for row in rows)
         accepted = set()
         for person in self.sheet.people:
-            strongest = max(map(strength, claims[person]), default=None)
-            rivals = [row for row in claims[person] if strength(row) == strongest]
+            highest = max(map(priority, claims[person]), default=None)
+            rivals = [row for row in claims[person] if priority(row) == highest]
             if len(rivals) > 1:
                 names = " and ".join(row.student.name for row in rivals)
                 self.unmatched.append(f"More than one submission: {person} could be {names}")

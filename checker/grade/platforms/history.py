@@ -17,7 +17,7 @@ from checker.grade.platforms.sheet import Person, Sheet
 
 
 class SheetHistory:
-    """Make it before the run writes anything. A place is a person's mark, or their comment."""
+    """Make it before the run writes anything. A place names one cell, as in "mark 123"."""
 
     def __init__(self, sheet: Sheet, outputs: Outputs) -> None:
         self.sheet, self.outputs = sheet, outputs

@@ -2,7 +2,6 @@
 
 import copy
 import re
-from dataclasses import replace
 
 from checker.course.notebooks import Origin, origin
 from checker.engine.report import Result
@@ -20,8 +19,7 @@ def placed(result: Result, code: Code) -> Result:
         found = find(place[1], int(place[2]))
         return str(found) if found else place[0]
 
-    result = replace(result, notes=[*result.notes], todo=[*result.todo])
-    result.failures = copy.deepcopy(result.failures)
+    result = copy.deepcopy(result)
     if isinstance(code, Work) and result.id in code.notes:
         result.notes.insert(0, code.notes[result.id])
     for index, task in enumerate(result.todo):

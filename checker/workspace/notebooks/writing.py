@@ -84,14 +84,20 @@ def _cells(exercise: Exercise, stub: Module, set_up: str, course: Course) -> Ite
     for source in _sources(stub):
         yield _cell("code", source)
 
-    short = re.match(r"e0*([0-9]+)_|([tms])0*([0-9]+)_|", exercise.id)
-    assert short
-    name = repr(exercise.id) if exercise.is_own else short[1] or repr(f"{short[2]}{short[3]}")
-    yield _cell("code", f"check({name})  # Stuck? Run hint({name}).".replace("'", '"'))
+    name = _short_name(exercise)
+    yield _cell("code", f"check({name})  # Stuck? Run hint({name}).")
     if examples := list(_examples(lesson)):
         yield _cell("markdown", "## Try it\n\nThe lesson's examples, to run on your own code.")
         # The tag lets "Run All" go on while the functions are still stubs.
         yield from (_cell("code", source, tags=["raises-exception"]) for source in examples)
+
+
+def _short_name(exercise: Exercise) -> str:
+    """As an argument of `check`: 4 for e04, and "s3" for s03."""
+    if exercise.is_own:
+        return f'"{exercise.id}"'
+    number = int(exercise.id[1:3])
+    return f'"{exercise.track.letter}{number}"' if exercise.track else str(number)
 
 
 def _sources(stub: Module) -> Iterator[str]:

@@ -10,13 +10,15 @@ from checker.grade.search import File
 
 
 @dataclass
-class Chosen:
+class FileChoice:
     file: File  # A notebook comes with the source of the module that is made from it.
     rivals: list[File]  # These hold other work, which the student may have meant to count.
     is_unusual: bool  # It does not have the usual name, or is not in the usual place.
 
 
-def choose(files: list[File], notebooks: dict[File, Notebook], course: Course) -> dict[str, Chosen]:
+def choose(
+    files: list[File], notebooks: dict[File, Notebook], course: Course
+) -> dict[str, FileChoice]:
     """By exercise. Of two files or notebooks that are as good, the one given first wins."""
     candidates = {e.id: _candidates(e, files, course) for e in course.exercises}
     named = {id: _source_by_name(id, found) for id, found in candidates.items()}
@@ -37,7 +39,9 @@ def choose(files: list[File], notebooks: dict[File, Notebook], course: Course) -
         rivals += [by_name[name] for name in passed_over.get(id, [])]
         rivals = [file for file in rivals if not _was_uploaded_again(file, best)]
         beat_a_stub = best.folder != "exercises" and any(f.folder == "exercises" for f in found)
-        choices[id] = Chosen(best, rivals, best.module != id or best.in_solutions or beat_a_stub)
+        choices[id] = FileChoice(
+            best, rivals, best.module != id or best.in_solutions or beat_a_stub
+        )
     return choices
 
 

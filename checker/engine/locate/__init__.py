@@ -14,7 +14,7 @@ from checker.engine.locate.narrowing import first_wrong_pass, helper_swaps
 from checker.engine.locate.ranking import plainer, ranked_edits
 from checker.engine.locate.scope import Observation, Scope, main_loop, observe
 from checker.engine.locate.search import QUICK_SECONDS, Search
-from checker.engine.locate.source import Edit, Source, names_in
+from checker.engine.locate.source import Edit, Source, names_in, nodes_in
 from checker.engine.report import Failure
 from checker.runtime.child.accidents import Accident, quoted
 from checker.runtime.child.code import Code
@@ -67,13 +67,13 @@ class Locator:
         if not all(map(self._passes, self.called)):
             return failure
         checks = search.checks(failure.function)
-        failed = [check for check in checks if check.name == failure.check]
-        if not (obstacle := search.obstacle(failed, self._seconds)):
+        shown = [check for check in checks if check.name == failure.check]
+        if not (failed := search.first_failure(shown, self._seconds)):
             return failure
-        search.begin_with(obstacle, checks)
+        search.begin_with(failed, checks)
         for function in filter(self._passes, self.sharing):  # An edit must not break these.
             checks += search.checks(function)
-        seen = observe(search.runner, search.parts, search.obstacles[0].requests[-1])
+        seen = observe(search.runner, search.parts, search.failed_cases[0].requests[-1])
         if edit := self._best_edit(checks, seen):
             fix = search.source.as_fix(search.source.tidied(edit), failure.file)
             return replace(self._at(edit.line), fix=fix)
@@ -84,7 +84,8 @@ class Locator:
         return QUICK_SECONDS if self.failure.kind == "timeout" else 0.0
 
     def _passes(self, function: str) -> bool:
-        return not self.search.obstacle(self.search.checks(function), self._seconds, fresh=False)
+        checks = self.search.checks(function)
+        return not self.search.first_failure(checks, self._seconds, fresh=False)
 
     def _best_edit(self, checks: list[Check], seen: Observation) -> Edit | None:
         search = self.search
@@ -93,9 +94,9 @@ class Locator:
         edits = ranked_edits(scopes, self.versions, error_line)
         if not (found := search.first_that_passes(edits, checks, ALLOWANCE)):
             return None
-        rivals = plainer(found, search.untried, scopes, [part for v in self.versions for part in v])
+        alternatives = plainer(found, search.untried, scopes, self.versions)
         search.load()
-        return search.first_that_passes(rivals, checks, ALLOWANCE // 12) or found
+        return search.first_that_passes(alternatives, checks, ALLOWANCE // 12) or found
 
     def _narrowed(self, checks: list[Check], seen: Observation) -> Failure:
         donors = [part for version in self.versions for part in version[1:]]
@@ -104,8 +105,7 @@ class Locator:
             clue = "With a right version of this helper in its place, every check passes."
             return replace(self._at(edit.line), clue=clue)
         if (loop := main_loop(self.function)) and seen.history and self.failure.kind != "error":
-            returns = [node for node in ast.walk(self.function) if isinstance(node, ast.Return)]
-            returned = {name for node in returns for name in names_in(node)}
+            returned = {n for node in nodes_in(self.function, ast.Return) for n in names_in(node)}
             right, is_endless = self._watch_right_versions(), self.failure.kind == "timeout"
             if clue := first_wrong_pass(seen, right, returned, is_endless):
                 return replace(self._at(loop.lineno), clue=clue)
@@ -121,7 +121,7 @@ class Locator:
         for source, parts in zip(self.right, self.versions):
             if parts and main_loop(parts[0]):
                 runner.load(reference.replacing({id: source.text.encode()}), id)
-                seen.append(observe(runner, parts, self.search.obstacles[0].requests[-1]))
+                seen.append(observe(runner, parts, self.search.failed_cases[0].requests[-1]))
         return seen
 
     def _at(self, line: int) -> Failure:

@@ -6,19 +6,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from checker.engine.locate.rewrites import Option
 from checker.engine.locate.scope import Scope
-from checker.engine.locate.source import Edit, bracketed
+from checker.engine.locate.source import Edit, Proposal, bracketed
 
 
 def additions(scope: Scope) -> Iterator[Edit]:
-    """Each option is a template, with `{}` for the expression."""
-    source = scope.source
     for node in scope.expressions:
         if penalty := _penalty(scope, node):
-            for rank, template in _templates(scope, node):
-                text = template.replace("{}", bracketed(source.of(node)))
-                yield source.replace(rank + penalty - 1, node, bracketed(text))
+            for rank, text in _additions_to(scope, node, scope.source.operand(node)):
+                yield scope.source.replace(rank + penalty - 1, node, bracketed(text))
 
 
 def repeated(scope: Scope, edits: list[Edit]) -> Iterator[Edit]:
@@ -43,7 +39,7 @@ def _penalty(scope: Scope, node: ast.expr) -> float:
         case ast.Attribute() if scope.kind(node) == "other":
             return 0
         case ast.Subscript(array) if array is node:
-            return 0 if scope.kind(node)[1:] in ("1", "ther") else 3
+            return 0 if scope.kind(node) in ("b1", "i1", "f1", "other") else 3
         case ast.Subscript() | ast.Slice():
             return 2
         case ast.Tuple() as index if isinstance(scope.source.parents[index], ast.Subscript):
@@ -55,86 +51,90 @@ def _penalty(scope: Scope, node: ast.expr) -> float:
     return 3 if isinstance(node, ast.Constant) else 1
 
 
-def _templates(scope: Scope, node: ast.expr) -> Iterator[Option]:
+def _additions_to(scope: Scope, node: ast.expr, x: str) -> Iterator[Proposal]:
+    """Here and below, `x` is the text of the node."""
     kind, parent = scope.kind(node), scope.source.parents[node]
     if getattr(parent, "test", None) is node or node in getattr(parent, "ifs", []):
-        yield 1, "not {}"
+        yield 1, f"not {x}"
         for condition in scope.conditions(node):
-            yield from [(2, f"{condition} and {{}}"), (3, f"{condition} or {{}}")]
+            yield from [(2, f"{condition} and {x}"), (3, f"{condition} or {x}")]
     elif getattr(parent, "iter", None) is node:
-        yield from [(2, "reversed({})"), (3, "sorted({})"), (3, "{}[1:]"), (3, "{}[:-1]")]
+        yield from [(2, f"reversed({x})"), (3, f"sorted({x})"), (3, f"{x}[1:]"), (3, f"{x}[:-1]")]
     elif kind == "i0":
-        yield from _for_counts(scope, node)
+        yield from _for_counts(scope, node, x)
     elif kind == "f0":
-        yield from _for_numbers(scope, node)
+        yield from _for_numbers(scope, node, x)
     elif kind == "b0":
-        yield 2, "not {}"
+        yield 2, f"not {x}"
     elif kind != "other":
-        yield from _for_arrays(scope, node, kind)
+        yield from _for_arrays(scope, node, x, kind)
 
 
-def _for_counts(scope: Scope, node: ast.expr) -> Iterator[Option]:
-    yield from [(1.5, "{} + 1"), (1.5, "{} - 1"), (2, "abs({})"), (2, "-{}"), (2, "max({}, 0)")]
-    yield from [(4, "float({})"), (4, "2 * {}"), (4, "{} // 2"), (4, "min({}, 1)")]
+def _for_counts(scope: Scope, node: ast.expr, x: str) -> Iterator[Proposal]:
+    yield from [(1.5, f"{x} + 1"), (1.5, f"{x} - 1"), (2, f"abs({x})"), (2, f"-{x}")]
+    yield from [(2, f"max({x}, 0)"), (4, f"min({x}, 1)")]
+    yield from [(4, f"float({x})"), (4, f"2 * {x}"), (4, f"{x} // 2")]
     for count in scope.variables(node, "i0") + scope.entries(node, "i")[:4]:
-        yield from [(3, f"min({{}}, {count})"), (3.5, f"{{}} + {count}"), (3.5, f"{{}} - {count}")]
-        yield from [(5, f"min({{}}, {count} - 1)"), (5, f"{{}} * {count}")]
-        yield from [(5, f"{{}} % {count}"), (5, f"max({{}}, -{count})")]
+        yield from [(3, f"min({x}, {count})"), (3.5, f"{x} + {count}"), (3.5, f"{x} - {count}")]
+        yield from [(5, f"min({x}, {count} - 1)"), (5, f"{x} * {count}")]
+        yield from [(5, f"{x} % {count}"), (5, f"max({x}, -{count})")]
     for factor in scope.variables(node, "f0"):
-        yield from [(4, f"{factor} * {{}}"), (5, f"{factor}, {{}}")]  # The pair is a cache's key.
-    yield from ((3, f"{table}[{{}}]") for table in scope.variables(node, "i1"))
-    yield from ((4, f"{{}} if {test} else 0") for test in scope.conditions(node))
+        yield from [(4, f"{factor} * {x}"), (5, f"{factor}, {x}")]  # The pair is a cache's key.
+    yield from ((3, f"{table}[{x}]") for table in scope.variables(node, "i1"))
+    yield from ((4, f"{x} if {test} else 0") for test in scope.conditions(node))
 
 
-def _for_numbers(scope: Scope, node: ast.expr) -> Iterator[Option]:
-    yield from [(1.5, "abs({})"), (2, "-{}"), (3, "1 - {}"), (3, "{} / 2"), (4, "2 * {}")]
-    yield from [(4, "max({}, 0)"), (4, "{} + 1e-9"), (4, "{} - 1e-9"), (5, "{} + 1"), (5, "{} - 1")]
+def _for_numbers(scope: Scope, node: ast.expr, x: str) -> Iterator[Proposal]:
+    yield from [(1.5, f"abs({x})"), (2, f"-{x}"), (3, f"1 - {x}"), (4, f"max({x}, 0)")]
+    yield from [(3, f"{x} / 2"), (4, f"2 * {x}")]
+    yield from [(4, f"{x} + 1e-9"), (4, f"{x} - 1e-9"), (5, f"{x} + 1"), (5, f"{x} - 1")]
     for other in scope.variables(node, "f0") + scope.entries(node, "f"):
         rank = 2 if "[" not in other else 3
-        yield from [(rank, f"{other} * {{}}"), (rank + 1.5, f"{other} + {{}}")]
-        yield from [(rank + 2.5, f"{{}} - {other}"), (rank + 2.5, f"{{}} / {other}")]
+        yield from [(rank, f"{other} * {x}"), (rank + 1.5, f"{other} + {x}")]
+        yield from [(rank + 2.5, f"{x} - {other}"), (rank + 2.5, f"{x} / {other}")]
     for share in scope.variables(node, "f0") if isinstance(node, ast.Name) else ():
-        yield 3, f"{{}} * (1 - {share})"
+        yield 3, f"{x} * (1 - {share})"
     for count in scope.variables(node, "i0"):
-        yield from [(5, f"{{}} / {count}"), (5, f"{count} * {{}}"), (5.5, f"{{}} ** {count}")]
+        yield from [(5, f"{x} / {count}"), (5, f"{count} * {x}"), (5.5, f"{x} ** {count}")]
     for test in scope.conditions(node):
-        yield from [(3, f"{{}} if {test} else 0.0"), (4, f"{{}} if {test} else -{scope.infinity}")]
+        yield from [(3, f"{x} if {test} else 0.0"), (4, f"{x} if {test} else -{scope.infinity}")]
 
 
-def _for_arrays(scope: Scope, node: ast.expr, kind: str) -> Iterator[Option]:
+def _for_arrays(scope: Scope, node: ast.expr, x: str, kind: str) -> Iterator[Proposal]:
     ndim = int(kind[1:] or 2)
     if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
-        yield 0.5 if isinstance(scope.source.parents[node], ast.Assign) else 3, "{}.copy()"
-    yield from (
-        [(2, "~{}"), (2, "{}.astype(int)")] if kind[:1] == "b" else [(1.5, "abs({})"), (2, "-{}")]
-    )
-    yield from [(2, "{}[:, None]"), (3, "{}[::-1]")] if ndim == 1 else [(0.5, "{}.T")]
-    yield from [(4, "{}.ravel()"), (4, "{}.sum(axis=1)"), (4, "{}.max(axis=1)")] * (ndim == 2)
-    yield from [(4, "{}.sum()"), (4, "{}.max()"), (4, "{}.astype(float)")]
-    yield from [(3, "{} / {}.sum(axis=1, keepdims=True)")] * (ndim == 2)
+        yield 0.5 if isinstance(scope.source.parents[node], ast.Assign) else 3, f"{x}.copy()"
+    if kind[:1] == "b":
+        yield from [(2, f"~{x}"), (2, f"{x}.astype(int)")]
+    else:
+        yield from [(1.5, f"abs({x})"), (2, f"-{x}")]
+    yield from [(2, f"{x}[:, None]"), (3, f"{x}[::-1]")] if ndim == 1 else [(0.5, f"{x}.T")]
+    yield from [(4, f"{x}.sum()"), (4, f"{x}.max()"), (4, f"{x}.astype(float)")]
+    if ndim == 2:
+        yield from [(4, f"{x}.ravel()"), (4, f"{x}.sum(axis=1)"), (4, f"{x}.max(axis=1)")]
+        yield 3, f"{x} / {x}.sum(axis=1, keepdims=True)"
     if kind[:1] == "i":
-        yield from [(3, "{} + 1"), (3, "{} - 1")]
+        yield from [(3, f"{x} + 1"), (3, f"{x} - 1")]
         for count in scope.variables(node, "i0"):
-            yield from [(3, f"{{}} - {count}"), (3, f"{{}} + {count}")]
-            yield from [(3, f"np.minimum({{}}, {count})")] * scope.has_numpy
+            yield from [(3, f"{x} - {count}"), (3, f"{x} + {count}")]
+            if scope.has_numpy:
+                yield 3, f"np.minimum({x}, {count})"
     for factor in scope.variables(node, "f0"):
-        yield from [(2, f"{factor} * {{}}"), (5, f"{{}} + {factor}")]
+        yield from [(2, f"{factor} * {x}"), (5, f"{x} + {factor}")]
     for other in scope.variables(node, f"f{ndim}") + scope.entries(node, "f", ndim):
-        yield from [(3.5, f"{other} * {{}}"), (4, f"{other} + {{}}"), (5, f"{{}} - {other}")]
-    for mask in masks(scope, node, ndim):
+        yield from [(3.5, f"{other} * {x}"), (4, f"{other} + {x}"), (5, f"{x} - {other}")]
+    for mask in _masks(scope, node, ndim):
         if kind[:1] == "b":
-            yield from [(2, f"{{}} & {mask}"), (2, f"{{}} & ~{mask}")]
+            yield from [(2, f"{x} & {mask}"), (2, f"{x} & ~{mask}")]
         elif scope.has_numpy:
-            yield from [
-                (2, f"np.where({mask}, {{}}, -np.inf)"),
-                (2, f"np.where({mask}, 0.0, {{}})"),
-            ]
-            yield 4, f"np.where({mask}, {{}}, 0.0)"
+            yield 2, f"np.where({mask}, {x}, -np.inf)"
+            yield 2, f"np.where({mask}, 0.0, {x})"
+            yield 4, f"np.where({mask}, {x}, 0.0)"
         if ndim == 1:
-            yield from [(3.5, f"{{}}[{mask}]"), (4.5, f"{{}}[~{mask}]")]
+            yield from [(3.5, f"{x}[{mask}]"), (4.5, f"{x}[~{mask}]")]
 
 
-def masks(scope: Scope, node: ast.expr, ndim: int) -> list[str]:
+def _masks(scope: Scope, node: ast.expr, ndim: int) -> list[str]:
     """Arrays of True and False that may fit an array with this many dimensions."""
-    rows = [f"{mask}[:, None]" for mask in scope.variables(node, "b1")] * (ndim == 2)
+    rows = [f"{mask}[:, None]" for mask in scope.variables(node, "b1") if ndim == 2]
     return scope.variables(node, f"b{ndim}") + scope.entries(node, "b", ndim) + rows

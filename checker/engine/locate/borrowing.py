@@ -11,28 +11,21 @@ import itertools
 import keyword
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from checker.engine.locate.scope import Scope, expressions_in
-from checker.engine.locate.source import (
-    CLOSE,
-    OPEN,
-    Edit,
-    Placed,
-    Source,
-    bracketed,
-    height,
-    is_docstring,
-    names_in,
-)
+from checker.engine.locate.scope import Scope, expressions_in, first_lines
+from checker.engine.locate.source import Edit, bracketed, height, is_docstring, names_in, nodes_in
 from checker.engine.locate.statements import EXITS, gaps, inserted, statements_in
 
 MAX_LINES, MAX_LENGTH = 3, 110  # Of a piece.
 NAMINGS = 3  # How many ways to rename a piece are tried.
 MAX_REPLACEMENTS, MAX_INSERTIONS = 900, 300
 NAME = re.compile(r"(?<![\w.'])[^\W\d]\w*(?!\w|=[^=]|')")  # Not an attribute, nor a keyword.
-TOKEN = re.compile(r"\w+|[^\w\s(),.]+")
+TOKEN = re.compile(r"\w+|[^\w\s(),.\x01\x02]+")  # Brackets, added or not, are no tokens.
+
+# For each variable of a right version, the likeliest of the learner's, each after its score.
+Matches = dict[str, list[tuple[float, str]]]
 
 
 class Piece(NamedTuple):
@@ -52,21 +45,20 @@ def borrowed(scope: Scope, donors: Sequence[ast.stmt]) -> Iterator[Edit]:
     if not isinstance(scope.part, ast.FunctionDef):
         return
     pieces: dict[str, Piece] = {}
-    for donor in donors:
-        for piece in (
-            _pieces(scope, scope.part, donor) if isinstance(donor, ast.FunctionDef) else ()
-        ):
+    for donor in (donor for donor in donors if isinstance(donor, ast.FunctionDef)):
+        for piece in _pieces(scope, donor, _matches(scope.part, donor)):
             if piece.text not in pieces or piece.fit > pieces[piece.text].fit:
                 pieces[piece.text] = piece
     own = ast.unparse(scope.part)
-    new = [piece for piece in pieces.values() if piece.is_statement or piece.text not in own]
-    yield from heapq.nsmallest(MAX_REPLACEMENTS, _replacements(scope, new))
-    yield from heapq.nsmallest(MAX_INSERTIONS, _insertions(scope, new))
+    different = [p for p in pieces.values() if p.is_statement or p.text not in own]
+    missing = [p for p in different if p.is_statement and p.text not in own and not p.is_exit]
+    yield from heapq.nsmallest(MAX_REPLACEMENTS, _replacements(scope, different))
+    yield from heapq.nsmallest(MAX_INSERTIONS, _insertions(scope, missing))
 
 
 def _replacements(scope: Scope, pieces: Sequence[Piece]) -> Iterator[Edit]:
     source = scope.source
-    nodes: list[Placed] = [*statements_in(scope), *scope.expressions]
+    nodes: list[ast.stmt | ast.expr] = [*statements_in(scope), *scope.expressions]
     sites = [(node, _tokens(ast.unparse(node))) for node in nodes if height(node) <= MAX_LINES]
     for piece in pieces:
         tokens = _tokens(piece.text)
@@ -78,65 +70,49 @@ def _replacements(scope: Scope, pieces: Sequence[Piece]) -> Iterator[Edit]:
             # All of a value or a test may be wrong, but a piece that goes inside must resemble it.
             is_whole = isinstance(source.parents[node], ast.stmt | ast.comprehension)
             likeness = _likeness(tokens, others) + 0.1 * is_whole
-            if likeness >= 0.2 and not (
-                isinstance(node, ast.stmt) and _reuses_index(scope, node, piece)
-            ):
+            if likeness >= 0.2 and not _reuses_index(scope, node, piece):
                 text = piece.text.replace("\n", "\n" + " " * node.col_offset)
                 rank = 7.5 - 4 * likeness - 2 * piece.fit
                 yield source.replace(rank, node, text if piece.is_statement else bracketed(text))
 
 
 def _insertions(scope: Scope, pieces: Sequence[Piece]) -> Iterator[Edit]:
-    places, own = gaps(scope), ast.unparse(scope.part)
+    places = gaps(scope)
     for piece in pieces:
-        if piece.is_statement and piece.text not in own and not piece.is_exit:
-            names = [name for name in NAME.findall(piece.text) if name in scope.first_lines]
-            ready = max((scope.first_lines[name] for name in names), default=0)
-            is_update = not re.match(r"[\w, ]+ = ", piece.text) or len(set(names)) < len(names)
-            for gap in places:
-                if gap.line < ready or _reuses_index(scope, gap.beside, piece):
-                    continue
+        names = [name for name in NAME.findall(piece.text) if name in scope.first_lines]
+        ready = max((scope.first_lines[name] for name in names), default=0)
+        is_update = not re.match(r"[\w, ]+ = ", piece.text) or len(set(names)) < len(names)
+        for gap in places:
+            if gap.line >= ready and not _reuses_index(scope, gap.beside, piece):
                 distance = abs(piece.position - _position(scope.part, gap.line))
                 rank = 5.5 - 2 * piece.fit + 2 * distance + (0 if is_update else 1.5)
                 yield inserted(scope.source, rank, gap, piece.text)
 
 
-def _pieces(scope: Scope, function: ast.FunctionDef, donor: ast.FunctionDef) -> Iterator[Piece]:
-    matches = _matches(function, donor)
+def _pieces(scope: Scope, donor: ast.FunctionDef, matches: Matches) -> Iterator[Piece]:
     formulas = _formulas(donor)
-    statements = [n for n in ast.walk(donor) if isinstance(n, ast.stmt) and not is_docstring(n)]
+    known = {*keyword.kwlist, *vars(builtins), *matches, *scope.source.definitions}
     values = [n for n in expressions_in(donor) if not isinstance(n, ast.Name | ast.Constant)]
-    nodes: list[Placed] = [*statements[1:], *values]
+    nodes: list[ast.stmt | ast.expr] = [*nodes_in(donor, ast.stmt)[1:], *values]
     for node in nodes:
         if height(node) > MAX_LINES:
             continue
-        bound = {
-            name
-            for each in ast.walk(node)
-            if isinstance(each, ast.comprehension | ast.For)
-            for name in names_in(each.target)
-        }
+        loops = [each for each in ast.walk(node) if isinstance(each, ast.comprehension | ast.For)]
+        bound = {name for loop in loops for name in names_in(loop.target)}
+        is_statement, position = isinstance(node, ast.stmt), _position(donor, node.lineno)
         for text in _spelled_out(node, formulas):
             free = [name for name in dict.fromkeys(NAME.findall(text)) if name not in bound]
-            if len(text) > MAX_LENGTH or not all(_is_known(scope.source, n, matches) for n in free):
-                continue
-            for fit, names in _namings([name for name in free if name in matches], matches):
-                renamed = NAME.sub(lambda word: names.get(word[0], word[0]), text)  # noqa: B023
-                yield Piece(renamed, isinstance(node, ast.stmt), fit, _position(donor, node.lineno))
-
-
-def _is_known(source: Source, name: str, variables: dict[str, list[tuple[float, str]]]) -> bool:
-    is_python = keyword.iskeyword(name) or hasattr(builtins, name)
-    return is_python or name in variables or name in source.definitions
+            if len(text) <= MAX_LENGTH and known.issuperset(free):
+                for fit, names in _namings([name for name in free if name in matches], matches):
+                    yield Piece(_replaced(text, names), is_statement, fit, position)
 
 
 def _formulas(function: ast.FunctionDef) -> dict[str, str]:
     """The value of each variable that gets only one, and is never changed."""
-    nodes = list(ast.walk(function))
-    written = [n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store)]
+    written = [n for n in ast.walk(function) if isinstance(getattr(n, "ctx", None), ast.Store)]
     counts = Counter(ast.unparse(getattr(node, "value", node)) for node in written)
     formulas = {}
-    for node in nodes:
+    for node in ast.walk(function):
         match node:
             case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
                 pairs = list(zip(targets, values))
@@ -146,28 +122,22 @@ def _formulas(function: ast.FunctionDef) -> dict[str, str]:
                 continue
         for target, value in pairs:
             if isinstance(target, ast.Name) and counts[target.id] == 1:
-                formulas[target.id] = _text(value)
+                formulas[target.id] = bracketed(_text(value))
     return formulas
 
 
 def _spelled_out(node: ast.AST, formulas: dict[str, str]) -> list[str]:
     """A piece, and the same with formulas in place of variables that the learner may not have."""
     text = _text(node)
-    read = [n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
-    names = [name for name in dict.fromkeys(read) if name in formulas]
-
-    def filled(text: str, names: Collection[str]) -> str:
-        return NAME.sub(lambda w: bracketed(formulas[w[0]]) if w[0] in names else w[0], text)
-
-    once = filled(text, names)
-    twice = filled(once, [name for name in formulas if name not in NAME.findall(text)])
-    return list(dict.fromkeys([text, *(filled(text, [name]) for name in names), once, twice]))
+    read = [name.id for name in nodes_in(node, ast.Name) if isinstance(name.ctx, ast.Load)]
+    used = {name: formulas[name] for name in read if name in formulas}
+    deeper = {name: formulas[name] for name in formulas.keys() - NAME.findall(text)}
+    singly = [_replaced(text, {name: formula}) for name, formula in used.items()]
+    together = _replaced(text, used)
+    return list(dict.fromkeys([text, *singly, together, _replaced(together, deeper)]))
 
 
-def _matches(
-    function: ast.FunctionDef, donor: ast.FunctionDef
-) -> dict[str, list[tuple[float, str]]]:
-    """For each of the donor's variables, the likeliest of the learner's, and how likely."""
+def _matches(function: ast.FunctionDef, donor: ast.FunctionDef) -> Matches:
     own, theirs = _uses(function), _uses(donor)
     matches = {}
     for name, uses in theirs.items():
@@ -185,13 +155,10 @@ def _matches(
 def _uses(function: ast.FunctionDef) -> dict[str, set[str]]:
     """What each variable is made from, and the places that it is used in."""
     uses: defaultdict[str, set[str]] = defaultdict(set)
-    local = {n.arg for n in ast.walk(function) if isinstance(n, ast.arg)}
-    local |= {
-        n.id for n in ast.walk(function) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-    }
+    blanks = dict.fromkeys(sorted(first_lines(function)), "_")
 
     def outline(node: ast.AST) -> str:
-        return NAME.sub(lambda word: "_" if word[0] in local else word[0], ast.unparse(node))
+        return _replaced(ast.unparse(node), blanks)
 
     for node in ast.walk(function):
         match node:
@@ -222,12 +189,10 @@ def _uses(function: ast.FunctionDef) -> dict[str, set[str]]:
             case ast.BinOp(left, op, right) | ast.AugAssign(left, op, right):
                 for item in (left, right):
                     uses[ast.unparse(item)].add(type(op).__name__)
-    return {name: uses[name] for name in sorted(local)}
+    return {name: uses[name] for name in blanks}
 
 
-def _namings(
-    names: list[str], matches: dict[str, list[tuple[float, str]]]
-) -> list[tuple[float, dict[str, str]]]:
+def _namings(names: list[str], matches: Matches) -> list[tuple[float, dict[str, str]]]:
     """The best few ways to give these variables the learner's names, each a different one."""
     ways: list[tuple[float, list[str]]] = [(0.0, [])]
     for name in names:
@@ -243,15 +208,19 @@ def _namings(
     ]
 
 
+def _replaced(text: str, names: Mapping[str, str]) -> str:
+    return NAME.sub(lambda word: names.get(word[0], word[0]), text)
+
+
 def _text(node: ast.AST) -> str:
     """A node as source, without the second pair of brackets in `sum((x for x in xs))`."""
     text = ast.unparse(node)
-    for inner in (ast.unparse(n) for n in ast.walk(node) if isinstance(n, ast.GeneratorExp)):
+    for inner in map(ast.unparse, nodes_in(node, ast.GeneratorExp)):
         text = text.replace(f"({inner})", inner)
     return text
 
 
-def _reuses_index(scope: Scope, node: ast.stmt, piece: Piece) -> bool:
+def _reuses_index(scope: Scope, node: ast.stmt | ast.expr, piece: Piece) -> bool:
     """Whether a piece is a loop over a variable that a loop around this statement counts with."""
     words = piece.text.split()
     return words[0] == "for" and words[1] in scope.indices(node)
@@ -263,7 +232,7 @@ def _position(function: ast.stmt, line: int) -> float:
 
 
 def _tokens(text: str) -> set[str]:
-    return set(TOKEN.findall(text.replace(OPEN, " ").replace(CLOSE, " ")))
+    return set(TOKEN.findall(text))
 
 
 def _likeness(one: set[str], other: set[str]) -> float:

@@ -4,9 +4,8 @@ import ast
 import itertools
 from collections.abc import Iterator, Sequence
 
-from checker.engine.locate.rewrites import Option
 from checker.engine.locate.scope import Scope
-from checker.engine.locate.source import Edit, Placed, bracketed
+from checker.engine.locate.source import Edit, Placed, Proposal, Source, bracketed
 
 KEYWORDS = {
     "max min sum mean argmax argmin any all": ["axis=1", "axis=0", "keepdims=True"],
@@ -18,10 +17,10 @@ KEYWORDS = {
 def call_edits(scope: Scope) -> Iterator[Edit]:
     for node in ast.walk(scope.part):
         if isinstance(node, ast.Tuple | ast.List):
-            yield from _swaps(scope, node.elts)
+            yield from _swaps(scope.source, node.elts)
         elif isinstance(node, ast.Call):
             name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
-            yield from _swaps(scope, node.args)
+            yield from _swaps(scope.source, node.args)
             yield from _other_arguments(scope, node, name)
             for rank, text in _other_calls(scope, node, name):
                 yield scope.source.replace(rank, node, text)
@@ -48,7 +47,7 @@ def _other_arguments(scope: Scope, call: ast.Call, name: str) -> Iterator[Edit]:
             yield Edit(2, end, end, comma + argument, call.lineno)
 
 
-def _other_calls(scope: Scope, call: ast.Call, name: str) -> Iterator[Option]:
+def _other_calls(scope: Scope, call: ast.Call, name: str) -> Iterator[Proposal]:
     source = scope.source
     arguments = [source.of(argument) for argument in call.args]
     if isinstance(call.func, ast.Name) and name in source.definitions:
@@ -63,14 +62,13 @@ def _other_calls(scope: Scope, call: ast.Call, name: str) -> Iterator[Option]:
             yield from ((3, f"np.dot({each}, {values})") for each in weights)
         case "values", [], ast.Attribute(table):  # A dict's own order may be any.
             for keys in [f"range(len({source.of(table)}))", *scope.variables(call, "other", "i1")]:
-                yield 3, f"[{bracketed(source.of(table))}[key] for key in {keys}]"
+                yield 3, f"[{source.operand(table)}[key] for key in {keys}]"
         case "items", [], ast.Attribute(table):
             whole = source.of(table)
             yield 3, f"[(key, {bracketed(whole)}[key]) for key in range(len({whole}))]"
 
 
-def _swaps(scope: Scope, items: Sequence[ast.expr]) -> Iterator[Edit]:
-    source = scope.source
+def _swaps(source: Source, items: Sequence[ast.expr]) -> Iterator[Edit]:
     if len(items) > 6:
         return
     for one, other in itertools.combinations(items, 2):

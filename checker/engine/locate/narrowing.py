@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -68,7 +69,7 @@ def first_wrong_pass(
 
 def _agreement(one: History, other: History) -> int:
     """How many values two histories share before they differ."""
-    return [*(_close(a, b, 1e-12) for a, b in zip(one, other)), False].index(False)
+    return sum(itertools.takewhile(bool, (_close(a, b, 1e-12) for a, b in zip(one, other))))
 
 
 def _changes_twice(history: History) -> bool:

@@ -15,7 +15,8 @@ from checker.engine.locate.source import CLOSE, OPEN, Edit, is_docstring
 from checker.engine.locate.statements import statement_edits
 
 TOKEN = re.compile(r"\d[\d.]*(?:e-?\d+)?|\.?\w+|[^\w\s()\x01\x02]+")
-MAX_RIVALS = 2500
+IDLE = re.compile(r"(.+) = \1|.*\w\[:\].*")  # Such as `V = V`, or `V[:]`.
+MAX_ALTERNATIVES = 2500
 
 
 def ranked_edits(
@@ -49,7 +50,7 @@ def ranked_edits(
 
 
 def plainer(
-    found: Edit, edits: Sequence[Edit], scopes: Sequence[Scope], donors: Sequence[ast.stmt]
+    found: Edit, edits: Sequence[Edit], scopes: Sequence[Scope], versions: Sequence[list[ast.stmt]]
 ) -> list[Edit]:
     """The edits that would read better than one that passes, ranked by how well they read.
 
@@ -58,7 +59,7 @@ def plainer(
     """
     text = scopes[0].source.text
     own = "\n".join(_code(scope.part) for scope in scopes)
-    familiar = _phrases("\n".join([own, *map(_code, donors)]))
+    familiar = _phrases("\n".join([own, *(_code(part) for parts in versions for part in parts)]))
     uses = Counter(TOKEN.findall(own))
     variables = {name for scope in scopes for name in scope.first_lines}
 
@@ -67,17 +68,15 @@ def plainer(
         old, new = TOKEN.findall(text[edit.start : edit.end]), TOKEN.findall(edit.text)
         lines = text[start : edit.start] + edit.text + text[edit.end : end]
         strange = _phrases(lines) - familiar
-        is_idle = bool(
-            re.fullmatch(r"(.+) = \1|.*\w\[:\].*", "".join(filter(str.isprintable, lines)).strip())
-        )
+        is_idle = bool(IDLE.fullmatch("".join(filter(str.isprintable, lines)).strip()))
         lost, gained = Counter(old) - Counter(new), Counter(new) - Counter(old)
         unused = sum(uses[name] - count == 1 for name, count in lost.items() if name in variables)
         size = 0.15 * gained.total() + 0.02 * lost.total() if edit.text else -0.4
         return 0.4 * edit.rank + 0.3 * len(strange) + size + 1.5 * (unused + is_idle)
 
     limit = oddness(found) - 0.1
-    rivals = [edit._replace(rank=oddness(edit)) for edit in edits[:MAX_RIVALS]]
-    return [rival for rival in rivals if rival.rank < limit]
+    alternatives = [edit._replace(rank=oddness(edit)) for edit in edits[:MAX_ALTERNATIVES]]
+    return [edit for edit in alternatives if edit.rank < limit]
 
 
 def _vocabulary(parts: Iterable[ast.stmt]) -> set[str]:

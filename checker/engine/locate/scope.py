@@ -9,13 +9,13 @@ import copy
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from checker.engine.locate.obstacles import trusting_nothing
+from checker.engine.locate.failed_cases import reading_reply
 from checker.engine.locate.source import Source, is_docstring, names_in
 from checker.models import Array
 from checker.runtime.child.trials import Request
@@ -37,26 +37,19 @@ class Observation(NamedTuple):
 def observe(runner: Runner, parts: Sequence[ast.stmt], request: Request) -> Observation:
     """Watch a call of the first part, which needs the others."""
     watched = [node for part in parts for node in expressions_in(part)]
-    copies: dict[int, Any] = {}
-    twins = copy.deepcopy(list(parts), copies)
+    twins = copy.deepcopy(list(parts))
+    recorder = _Recorder(node for part in twins for node in expressions_in(part))
     if loop := main_loop(twins[0]):
         loop.body.insert(0, ast.parse("_lap()").body[0])
-    recorder = _Recorder({copies[id(node)]: number for number, node in enumerate(watched)})
     twins.sort(key=lambda part: part.lineno)
     texts = [ast.unparse(recorder.visit(part)) for part in twins]
     reply = runner.ask("observe", texts, request, MAX_STEPS)
-    with trusting_nothing():
+    with reading_reply():
         kinds, variables, history, finished = reply
-        return Observation(
-            {watched[number]: kind for number, kind in kinds.items() if KIND.fullmatch(kind)},
-            {str(name): kind for name, kind in variables.items() if KIND.fullmatch(kind)},
-            {
-                n: [np.array(v, float) for v in values]
-                for n, values in history.items()
-                if n.isidentifier()
-            },
-            bool(finished),
-        )
+        kinds = {watched[number]: kind for number, kind in kinds.items() if KIND.fullmatch(kind)}
+        variables = {str(name): kind for name, kind in variables.items() if KIND.fullmatch(kind)}
+        arrays = {n: [np.array(v, float) for v in history[n]] for n in history if n.isidentifier()}
+        return Observation(kinds, variables, arrays, bool(finished))
 
 
 def main_loop(function: ast.stmt) -> ast.While | ast.For | None:
@@ -69,6 +62,16 @@ def repeats(node: ast.AST) -> bool:
     if isinstance(node, ast.For) and isinstance(node.target, ast.Name):
         return names_in(node).count(node.target.id) == 1
     return isinstance(node, ast.While)
+
+
+def first_lines(part: ast.stmt) -> dict[str, int]:
+    """Each variable, and where it first gets a value."""
+    lines: dict[str, int] = {}
+    for node in sorted(ast.walk(part), key=lambda node: getattr(node, "lineno", 0)):
+        match node:
+            case ast.arg(name) | ast.Name(name, ast.Store()):
+                lines.setdefault(name, node.lineno)
+    return lines
 
 
 def expressions_in(node: ast.AST) -> Iterator[ast.expr]:
@@ -97,16 +100,11 @@ class Scope:
         self.expressions = list(expressions_in(self.part))
         self.has_numpy = "np" in self.source.definitions
         self.infinity = "np.inf" if self.has_numpy else 'float("inf")'
-        self.first_lines: dict[str, int] = {}  # Where each variable first gets a value.
-        for node in sorted(ast.walk(self.part), key=lambda node: getattr(node, "lineno", 0)):
-            match node:
-                case ast.arg(name) | ast.Name(name, ast.Store()):
-                    self.first_lines.setdefault(name, node.lineno)
+        self.first_lines = first_lines(self.part)
         self.kinds = dict.fromkeys(self.first_lines, "")
+        constants = {n for n, d in self.source.definitions.items() if isinstance(d, ast.Assign)}
         for node in self.expressions:
-            if isinstance(node, ast.Name) and isinstance(
-                self.source.definitions.get(node.id), ast.Assign
-            ):
+            if isinstance(node, ast.Name) and node.id in constants:
                 self.kinds[node.id] = self.kind(node)
         for key, kind in self.seen.variables.items():
             function, _, name = key.partition(":")
@@ -119,17 +117,18 @@ class Scope:
 
     def unused(self) -> set[str]:
         """The variables that get a value and are never read."""
-        return (
-            set(self.first_lines) - {getattr(node, "id", "") for node in self.expressions} - {"_"}
-        )
+        read = {node.id for node in self.expressions if isinstance(node, ast.Name)}
+        return self.first_lines.keys() - read - {"_"}
 
     def results(self) -> list[tuple[str, int, int]]:
         """Each array that is filled in and then read just once, with the span of that reading."""
         filled, readings = set(), defaultdict(list)
         for node in self.expressions:
             if isinstance(node, ast.Name) and self.kind(node)[1:] in ("1", "2", "3"):
-                outer = itertools.takewhile(_is_subscript, self.source.ancestors(node))
-                if any(isinstance(getattr(each, "ctx", None), ast.Store) for each in outer):
+                whole: ast.AST = node
+                while isinstance(self.source.parents[whole], ast.Subscript):
+                    whole = self.source.parents[whole]
+                if isinstance(getattr(whole, "ctx", None), ast.Store):
                     filled.add(node.id)
                 else:
                     readings[node.id].append(self.source.span(node))
@@ -138,13 +137,12 @@ class Scope:
     def variables(self, node: ast.stmt | ast.expr, *kinds: str) -> list[str]:
         """Those with a value by the time of this node, attributes included. Latest first."""
         line = self._last_line(node)
-        found = [
+        return [
             name
-            for name, kind in self.kinds.items()
+            for name, kind in reversed(self.kinds.items())
             if self.first_lines.get(name.partition(".")[0], 0) <= line
             and (not kinds or kind in kinds)
         ]
-        return found[::-1]
 
     def entries(self, node: ast.stmt | ast.expr, letter: str, ndim: int = 0) -> list[str]:
         """Arrays indexed by the loop variables around a node, such as `legal[s, a]`."""
@@ -157,6 +155,7 @@ class Scope:
         ]
 
     def conditions(self, node: ast.stmt | ast.expr) -> list[str]:
+        """What could be tested at a node, each way round."""
         truths = self.entries(node, "b") + self.variables(node, "b0")
         return [f"{negation}{truth}" for truth in truths for negation in ("", "not ")]
 
@@ -171,9 +170,8 @@ class Scope:
                     names += names_in(outer.target)
                 case _ if isinstance(outer, COMPREHENSIONS):
                     names += [name for each in outer.generators for name in names_in(each.target)]
-        return [name for name in dict.fromkeys(names) if self.kinds.get(name) == "i0"][
-            -MAX_INDICES:
-        ]
+        counts = [name for name in dict.fromkeys(names) if self.kinds.get(name) == "i0"]
+        return counts[-MAX_INDICES:]
 
     def _last_line(self, node: ast.stmt | ast.expr) -> int:
         """A comprehension names its variables after it uses them, so take the whole statement."""
@@ -184,18 +182,16 @@ class Scope:
 
 
 class _Recorder(ast.NodeTransformer):
-    def __init__(self, numbers: dict[ast.AST, int]) -> None:
-        self.numbers = numbers
+    """Wraps each of these expressions in `_seen(number, ...)`."""
+
+    def __init__(self, watched: Iterable[ast.expr]) -> None:
+        self.numbers = {node: number for number, node in enumerate(watched)}
 
     def visit(self, node: ast.AST) -> Any:
         self.generic_visit(node)
         if not isinstance(node, ast.expr) or node not in self.numbers:
             return node
         return ast.Call(ast.Name("_seen"), [ast.Constant(self.numbers[node]), node], [])
-
-
-def _is_subscript(node: ast.AST) -> bool:
-    return isinstance(node, ast.Subscript)
 
 
 def _has_value(node: ast.expr) -> bool:

@@ -3,10 +3,10 @@
 import ast
 import itertools
 import re
-import warnings
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from checker.course.source import parse
 from checker.engine.report import Fix
 from checker.runtime.child.accidents import printable
 
@@ -14,6 +14,8 @@ from checker.runtime.child.accidents import printable
 OPEN, CLOSE = "\x01", "\x02"
 BRACKETS = str.maketrans(OPEN + CLOSE, "()")
 Placed = ast.expr | ast.stmt | ast.keyword
+Proposal = tuple[float, str]  # A rank, and the text that might take a node's place.
+Node = TypeVar("Node", bound=ast.AST)
 
 
 class Edit(NamedTuple):
@@ -31,7 +33,7 @@ class Source:
         self.text = re.sub("\r\n?", "\n", data.decode("utf-8-sig", "replace")).rstrip("\n") + "\n"
         self.lines = self.text.split("\n")
         self._starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
-        self.tree = _parsed(self.text)
+        self.tree = parse(self.text)
         self.parents = {
             child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)
         }
@@ -64,6 +66,15 @@ class Source:
         start, end = self.span(node)
         return self.text[start:end]
 
+    def operand(self, node: ast.expr) -> str:
+        """An expression's text, safe to put inside another."""
+        return bracketed(self.of(node))
+
+    def substituted(self, outer: ast.expr, inner: ast.expr, text: str) -> str:
+        """The text of `outer`, with another expression where `inner` is."""
+        (start, end), (first, last) = self.span(outer), self.span(inner)
+        return self.text[start:first] + bracketed(text) + self.text[last:end]
+
     def indent(self, node: ast.stmt) -> str:
         return self.lines[node.lineno - 1][: node.col_offset]
 
@@ -81,14 +92,14 @@ class Source:
 
     def tidied(self, edit: Edit) -> Edit:
         """The same edit without the brackets that change nothing."""
-        meaning = ast.dump(_parsed(self.edited(edit)))
+        meaning = ast.dump(parse(self.edited(edit)))
         if self.text[edit.start - 1 : edit.start] + self.text[edit.end : edit.end + 1] == "()":
             edit = edit._replace(start=edit.start - 1, end=edit.end + 1, text=bracketed(edit.text))
         while pair := re.search(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}", edit.text):
             head, tail = edit.text[: pair.start()], edit.text[pair.end() :]
             bare = edit._replace(text=head + pair[1] + tail)
             try:
-                is_same = ast.dump(_parsed(self.edited(bare))) == meaning
+                is_same = ast.dump(parse(self.edited(bare))) == meaning
             except SyntaxError:
                 is_same = False
             edit = bare if is_same else edit._replace(text=f"{head}({pair[1]}){tail}")
@@ -97,16 +108,12 @@ class Source:
     def as_fix(self, edit: Edit, file: str) -> Fix:
         """The fewest whole lines that hold an edit. New lines come with a line beside them."""
         old, new = self.lines, self.edited(edit).split("\n")
-        first = shared_start(old, new)
-        same = shared_start(old[first:][::-1], new[first:][::-1])
+        first = _shared_start(old, new)
+        same = _shared_start(old[first:][::-1], new[first:][::-1])
         if first + same == len(old):
             first, same = (first - 1, same) if first >= edit.line else (first, same - 1)
         before, after = ("\n".join(lines[first : len(lines) - same]) for lines in (old, new))
         return Fix(file, first + 1, printable(before, len(before)), printable(after, len(after)))
-
-
-def shared_start(one: list[str], other: list[str]) -> int:
-    return [*map(str.__eq__, one, other), False].index(False)
 
 
 def bracketed(text: str) -> str:
@@ -117,17 +124,21 @@ def height(node: Placed) -> int:
     return (node.end_lineno or 0) - node.lineno + 1
 
 
+def nodes_in(node: ast.AST, kind: type[Node]) -> list[Node]:
+    """Those of one kind, outermost first. Docstrings are left out."""
+    return [each for each in ast.walk(node) if isinstance(each, kind) and not is_docstring(each)]
+
+
 def names_in(node: ast.AST) -> list[str]:
-    return [each.id for each in ast.walk(node) if isinstance(each, ast.Name)]
+    return [each.id for each in nodes_in(node, ast.Name)]
 
 
 def is_docstring(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-def _parsed(text: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(text)
+def _shared_start(one: list[str], other: list[str]) -> int:
+    return sum(itertools.takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _defined_by(node: ast.stmt) -> list[str]:

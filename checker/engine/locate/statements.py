@@ -7,12 +7,22 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checker.engine.locate.rewrites import SYMBOLS, Option, confused_with
+from checker.engine.locate.rewrites import SYMBOLS, confused_with
 from checker.engine.locate.scope import Scope, repeats
-from checker.engine.locate.source import Edit, Source, bracketed, height, is_docstring, names_in
+from checker.engine.locate.source import (
+    Edit,
+    Proposal,
+    Source,
+    bracketed,
+    height,
+    is_docstring,
+    names_in,
+    nodes_in,
+)
 
 MAX_MOVED, MAX_DISTANCE = 4, 10  # Lines.
 EXITS = (ast.Return, ast.Break, ast.Continue)
+DOTTED_NAME = re.compile(r"(?<![\w.])[\w.]+")
 LIBRARIES = {"np": "import numpy as np", "math": "import math"}
 
 
@@ -43,8 +53,7 @@ def statement_edits(scope: Scope) -> Iterator[Edit]:
 
 def statements_in(scope: Scope) -> list[ast.stmt]:
     """Those that start a line of their own, in order."""
-    nodes = [n for n in ast.walk(scope.part) if isinstance(n, ast.stmt) and not is_docstring(n)]
-    nodes = [node for node in nodes if scope.source.indent(node).isspace()]
+    nodes = [node for node in nodes_in(scope.part, ast.stmt) if scope.source.indent(node).isspace()]
     return sorted(nodes, key=lambda node: node.lineno)
 
 
@@ -66,7 +75,7 @@ def inserted(source: Source, rank: float, gap: Gap, text: str) -> Edit:
     return Edit(rank, gap.offset, gap.offset, text, line)
 
 
-def _changes(scope: Scope, node: ast.stmt) -> Iterator[Option]:
+def _changes(scope: Scope, node: ast.stmt) -> Iterator[Proposal]:
     of, indent = scope.source.of, scope.source.indent(node)
     for test in scope.conditions(node) if height(node) == 1 else ():
         yield 3, f"if {test}:\n{indent}{_one_level(indent)}{of(node)}"
@@ -105,7 +114,7 @@ def _changes(scope: Scope, node: ast.stmt) -> Iterator[Option]:
 def _header_changes(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     source = scope.source
     start, end = source.line_span(node)
-    if isinstance(node, ast.For) and repeats(node) | isinstance(node.iter, ast.Call):
+    if isinstance(node, ast.For) and (repeats(node) or isinstance(node.iter, ast.Call)):
         header = source.span(node)[0], source.span(node.iter)[1]
         yield Edit(0 if repeats(node) else 3, *header, "while True", node.lineno)
     if isinstance(node, ast.If | ast.While):
@@ -145,11 +154,11 @@ def _renamings(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
     if hasattr(node, "body"):
         return
     text = scope.source.of(node)
-    words = re.findall(r"(?<![\w.])[\w.]+", text)
+    words = DOTTED_NAME.findall(text)
     used = [word for word in dict.fromkeys(words) if word in scope.kinds]
 
     def renamed(rank: float, names: dict[str, str]) -> Edit:
-        new = re.sub(r"(?<![\w.])[\w.]+", lambda word: names.get(word[0], word[0]), text)
+        new = DOTTED_NAME.sub(lambda word: names.get(word[0], word[0]), text)
         return scope.source.replace(rank, node, new)
 
     for one, other in itertools.combinations(used, 2):
@@ -164,7 +173,7 @@ def _renamings(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             yield scope.source.replace(2.5, node, text.translate(swap))
 
 
-def _new_statements(scope: Scope, gap: Gap) -> Iterator[Option]:
+def _new_statements(scope: Scope, gap: Gap) -> Iterator[Proposal]:
     node, outer = gap.beside, list(scope.source.ancestors(gap.beside))
     is_in_loop = any(isinstance(each, ast.For | ast.While) for each in outer)
     is_first = gap.line < node.lineno and _block_of(scope.source, node)[0] is node
@@ -181,22 +190,22 @@ def _new_statements(scope: Scope, gap: Gap) -> Iterator[Option]:
     if is_last and outer[0] is scope.part:
         yield from ((1, f"return {name}") for name in own)
         yield from ((3, f"return {a}, {b}") for a, b in itertools.permutations(own, 2))
-    ease = 0 if is_last or is_first or isinstance(node, ast.Return) else 1.5
+    penalty = 0 if is_last or is_first or isinstance(node, ast.Return) else 1.5
     for name in own:
         kind = scope.kinds[name]
         if kind[1:] in ("1", "2", "3"):
-            yield 3 + ease, f"{name} = {name}.copy()"
+            yield 3 + penalty, f"{name} = {name}.copy()"
             for mask in scope.variables(node, "b1", f"b{kind[1]}") if kind[0] == "f" else ():
-                yield 2 + ease, f"{name}[{mask}] = 0.0"
-                yield 3.5 + ease, f"{name}[~{mask}] = -{scope.infinity}"
+                yield 2 + penalty, f"{name}[{mask}] = 0.0"
+                yield 3.5 + penalty, f"{name}[~{mask}] = -{scope.infinity}"
         elif is_in_loop and kind == "b0":
-            yield from [(2 + ease, f"{name} = False"), (2 + ease, f"{name} = True")]
+            yield from [(2 + penalty, f"{name} = False"), (2 + penalty, f"{name} = True")]
         elif is_in_loop and kind in ("f0", "i0"):
-            yield from [(3 + ease, f"{name} = 0"), (4 + ease, f"{name} += 1")]
-            yield from ((4 + ease, f"{name} *= {x}") for x in scope.variables(node, "f0"))
+            yield from [(3 + penalty, f"{name} = 0"), (4 + penalty, f"{name} += 1")]
+            yield from ((4 + penalty, f"{name} *= {x}") for x in scope.variables(node, "f0"))
         for other in own if is_in_loop and kind != "other" else ():
             if other != name and scope.kinds[other] == kind:
-                yield (2.5 if kind[1:] != "0" else 4) + ease, f"{name} = {other}"
+                yield (2.5 if kind[1:] != "0" else 4) + penalty, f"{name} = {other}"
 
 
 def _block_of(source: Source, node: ast.stmt) -> list[ast.stmt]:

@@ -16,8 +16,8 @@ MAX_REPEATED = 3  # A case with more calls than this is a list of cases, and onl
 
 
 @contextlib.contextmanager
-def trusting_nothing() -> Iterator[None]:
-    """For reading a worker's reply, which the code that runs there could have made anything."""
+def reading_reply() -> Iterator[None]:
+    """A malformed reply is an Accident: the code in the worker could have made it anything."""
     try:
         yield
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
@@ -52,7 +52,7 @@ class Recording(Runner):
         return self.answers[key]
 
 
-class Obstacle:
+class FailedCase:
     def __init__(self, found: Counterexample, recording: Recording) -> None:
         log = recording.log[-len(found.calls) :]
         self.found = found
@@ -65,7 +65,7 @@ class Obstacle:
 
     def is_passed_by(self, answers: Sequence[bytes]) -> bool:
         """`answers` are packed, one for each request. Most edits give the same few."""
-        with trusting_nothing():
+        with reading_reply():
             key = b"".join(answers)
         if key not in self._verdicts:
             self._verdicts[key] = self._judge(answers)
@@ -75,7 +75,7 @@ class Obstacle:
         check = self.found.check
         case = check.cases(self.found.seed)[self.found.index]
         try:
-            with trusting_nothing():
+            with reading_reply():
                 new = dict(zip(map(pack, self.requests), map(unpack_result, answers)))
             return not check.attempt(case, Impl(Recording(None, self._answers | new)))
         except Unrecorded:  # The check got further than it did before.

@@ -1,7 +1,6 @@
 """`kata show`, with a subcommand for each registered subject."""
 
 import contextlib
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -131,27 +130,14 @@ def _progress(learner: "Learner") -> Iterator[None]:
     from rich.console import Console
     from rich.progress import Progress, TimeElapsedColumn
 
-    console, done = Console(stderr=True, markup=False, highlight=False), threading.Event()
-    columns = TimeElapsedColumn(), "{task.description}"
+    console = Console(stderr=True, markup=False, highlight=False)
+    way_out = "Ctrl+C stops it, as does 5 minutes in one call."
+    learner.warn = lambda warning: console.print(warning, way_out, style="yellow")
+    columns = TimeElapsedColumn(), "{task.fields[learner].progress}"
     line = Progress(*columns, console=console, transient=True, disable=not console.is_interactive)
-
-    def follow() -> None:
-        task, said = line.add_task(""), ""
-        while not done.wait(0.1):
-            line.update(task, description=learner.progress)
-            if learner.warning != said:
-                console.print(
-                    said := learner.warning,
-                    "Ctrl+C stops it, as does 5 minutes in one call.",
-                    style="yellow",
-                )
-
+    line.add_task("", learner=learner)
     with line:
-        threading.Thread(target=follow, daemon=True).start()
-        try:
-            yield
-        finally:
-            done.set()
+        yield
 
 
 COMMANDS: list[click.Command] = [show]

@@ -15,6 +15,7 @@ import numpy as np
 
 from checker import expect
 from checker.course import counted
+from checker.course.source import UNPARSABLE, parse
 from checker.demos.versions import Broken, Version, Versions
 from checker.models import MDP, Array
 from checker.runtime.child.accidents import Accident, printable, quoted
@@ -47,7 +48,7 @@ class Learner:
         self.versions, self.pool = functools.cache(versions), pool
         self.stage = ""  # Set by the caller: "Improving policy 2".
         self.activity = "Starting"
-        self.warning = ""  # That the work will take long.
+        self.warn: Callable[[str], object] = lambda _: None  # Is told if the work will take long.
         self.doubts: list[str] = []  # On the functions that were used although they fail.
         self.took = 0.0  # The processor seconds of the last call.
         self._deadline = time.monotonic() + BUDGET
@@ -145,7 +146,7 @@ class Learner:
             'See "From loops to arrays" in exercise 5 to speed it up.'
         )
         # The block may not need this function after all, and then it ends before the warning.
-        timer = threading.Timer(2, setattr, [self, "warning", warning])
+        timer = threading.Timer(2, self.warn, [warning])
         if seconds > self.time_left:
             timer.start()
         try:
@@ -170,8 +171,8 @@ def about(seconds: float) -> str:
 def blame(version: Version, problem: str, printed: str = "") -> Broken:
     """A problem with a result, placed at the function's only `return`, or else at its `def`."""
     line = 0
-    with contextlib.suppress(SyntaxError):
-        for node in ast.parse(version.code.modules[version.module]).body:
+    with contextlib.suppress(*UNPARSABLE):
+        for node in parse(version.code.modules[version.module]).body:
             if isinstance(node, ast.FunctionDef) and node.name == version.function:
                 returns = [part for part in ast.walk(node) if isinstance(part, ast.Return)]
                 line = (returns[0] if len(returns) == 1 else node).lineno

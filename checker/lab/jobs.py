@@ -21,6 +21,8 @@ Answer = dict[str, Any]
 class Job:
     def __init__(self, ticket: int, learner: Learner, work: Callable[[], Answer]) -> None:
         self.ticket, self.learner = ticket, learner
+        self.warnings: list[str] = []
+        learner.warn = self.warnings.append
         self.started = self.asked = time.monotonic()
         self.future: futures.Future[Answer] = futures.Future()
         threading.Thread(target=self._run, args=[work], daemon=True).start()
@@ -30,8 +32,8 @@ class Job:
         self.asked = time.monotonic()
         if futures.wait([self.future], max(self.started + FIRST_WAIT - self.asked, 0)).done:
             return self.future.result()
-        learner, seconds = self.learner, time.monotonic() - self.started
-        return {"progress": f"{learner.progress}: {seconds:.1f} s so far. {learner.warning}"}
+        so_far = f"{self.learner.progress}: {time.monotonic() - self.started:.1f} s so far."
+        return {"progress": " ".join([so_far, *self.warnings[-1:]])}
 
     def _run(self, work: Callable[[], Answer]) -> None:
         try:

@@ -8,7 +8,7 @@ from checker.demos.versions import Broken, references
 from checker.lab.jobs import Answer, Jobs
 from checker.lab.panels import PANELS
 from checker.lab.settings import Settings
-from checker.lab.sources import Choice, Sources
+from checker.lab.sources import SourceChoice, Sources
 from checker.workspace.folder import Folder
 
 
@@ -61,6 +61,6 @@ class Lab:
     def stop(self, name: str, tab: str) -> None:
         self.jobs.cancel((tab, name))
 
-    def _choice(self, mode: str) -> Choice:
+    def _choice(self, mode: str) -> SourceChoice:
         own, saved = (self.sources.versions, self.sources.code) if self.sources else ({}, None)
-        return Choice(own, self.reference, mode, saved)
+        return SourceChoice(own, self.reference, mode, saved)

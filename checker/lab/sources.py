@@ -17,7 +17,7 @@ MODES = {"passing": ["passes"], "mine": ["passes", "fails"], "reference": []}
 
 
 @dataclass(frozen=True)
-class Choice:
+class SourceChoice:
     """One snapshot of the code, under one entry of the menu."""
 
     own: Mapping[str, Version]

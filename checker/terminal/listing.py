@@ -1,14 +1,11 @@
 """A learner's code and the reference, laid out to be compared."""
 
-import ast
-import contextlib
-import warnings
-
 from rich import box
 from rich.console import Group, RenderableType
 from rich.syntax import Syntax
 from rich.table import Table
 
+from checker.course.source import without_docstrings
 from checker.runtime.child.accidents import printable
 from checker.terminal.render import Line
 
@@ -34,15 +31,5 @@ def side_by_side(yours: bytes, reference: bytes, width: int) -> RenderableType:
 
 def without_lesson(source: bytes) -> str:
     """The code without its docstrings, which both versions share. All of it if it won't parse."""
-    lines = [line.decode("utf-8-sig", "replace") for line in source.splitlines()]
-    left_out: set[int] = set()
-    with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Module | ast.FunctionDef) and ast.get_docstring(node):
-                doc = node.body[0]
-                if not lines[doc.lineno - 1][: doc.col_offset].strip():
-                    left_out.update(range(doc.lineno, (doc.end_lineno or 0) + 1))
-    text = "\n".join(line for number, line in enumerate(lines, 1) if number not in left_out)
+    text = "\n".join(line for _, line in without_docstrings(source))
     return printable(text.strip("\n"), MAX_CHARACTERS)

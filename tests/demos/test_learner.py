@@ -49,6 +49,13 @@ def test_an_answer_that_cannot_be_drawn_is_placed_at_its_line(learner_with, body
     assert (caught.value.file, caught.value.source) == ("e06_advantages.py", body)
 
 
+def test_placing_a_problem_repeats_none_of_pythons_warnings(learner_with, recwarn):
+    learner = learner_with(e06='def advantages(Q, V):\n    return "\\d"')
+    with pytest.raises(Broken, match="can't be drawn"):
+        learner.array("advantages", 0, 0, shape=())
+    assert not recwarn
+
+
 def test_code_that_takes_too_long_is_stopped(learner_with):
     learner = learner_with(e06="def advantages(Q, V):\n    while True: pass")
     with pytest.raises(Broken, match=r"stopped after 0\.1 seconds"):
@@ -82,8 +89,10 @@ def test_a_linear_solve_stands_in_only_when_asked(learner_with):
 @pytest.mark.dev
 def test_a_long_wait_is_announced_with_its_cost(learner_with, wait_for):
     learner = learner_with(e05="def compute_Q(mdp, V):\n    sum(range(10**6))")
+    warnings = []
+    learner.warn = warnings.append
     with learner.forecast(10**6, "compute_Q", chain(), np.zeros(3)):
-        assert "hours, nearly all of it in compute_Q" in wait_for(lambda: learner.warning)
+        assert "hours, nearly all of it in compute_Q" in wait_for(lambda: warnings)[0]
 
 
 def test_times_are_rounded():

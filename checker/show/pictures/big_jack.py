@@ -45,9 +45,10 @@ def big_jack(learner: Learner, **numbers: Any) -> Lots:
     if jack.capacity != BOOK.capacity:
         return at_size(learner, jack)
     lots, capacity, seconds = _solve(learner, _scaled(jack, FIRST)), FIRST, learner.took
-    waited, growth, obstacle = seconds, 3.0, None  # The time grows as capacity ** growth.
+    waited, growth = seconds, 3.0  # The time grows as capacity ** growth.
+    too_large, error = 0, ""  # The last capacity that gave an error, and that error.
     while True:
-        ceiling = (capacity + obstacle[0]) // 2 if obstacle else GOAL
+        ceiling = (capacity + too_large) // 2 if error else GOAL
         if not (larger := _next_capacity(capacity, waited, growth, learner.time_left, ceiling)):
             break
         try:
@@ -56,7 +57,7 @@ def big_jack(learner: Learner, **numbers: Any) -> Lots:
         except Broken as broken:
             if broken.error == "timeout":
                 break
-            obstacle = larger, broken
+            too_large, error = larger, f"At {larger} cars: {broken}"
             continue
         if seconds > 0.05:  # Shorter times are mostly noise.
             growth = min(max(math.log(max(learner.took / seconds, 1), larger / capacity), 3), 6)
@@ -64,7 +65,8 @@ def big_jack(learner: Learner, **numbers: Any) -> Lots:
 
     reached = f"{_states(capacity)}, with lots of {capacity} cars, in {waited:.1f} seconds"
     lots.notes.append(f"{learner.versions('solve_jack').name} solved {reached}.")
-    steps = _tails(learner, jack) or ([f"At {obstacle[0]} cars: {obstacle[1]}"] if obstacle else [])
+    problem = _poisson_problem(learner, jack) or error
+    steps = [problem] if problem else []
     needed = seconds * (GOAL / capacity) ** growth
     if capacity < GOAL and (needed > BUDGET or not steps):
         steps.append(
@@ -118,7 +120,7 @@ def _cost(learner: Learner, capacity: int, seconds: float) -> str:
     return "solve_jack. In e21, treat all the states and moves at once, with arrays"
 
 
-def _tails(learner: Learner, jack: CarRental) -> list[str]:
+def _poisson_problem(learner: Learner, jack: CarRental) -> str:
     """What would go wrong with the Poisson chances at the goal, if anything."""
     rate = max(_scaled(jack, GOAL).request_rates)
     check = partial(expect.expect, want=oracle.buckets(rate, GOAL), law="The chances are wrong.")
@@ -127,8 +129,8 @@ def _tails(learner: Learner, jack: CarRental) -> list[str]:
         is_written = learner.versions("poisson_buckets").verdict != "unwritten"
         learner.call("poisson_buckets", rate, GOAL, check=check)
     except Broken as broken:
-        return [f"At {GOAL} cars: {broken}\n{OVERFLOW}"] if is_written else []
-    return []
+        return f"At {GOAL} cars: {broken}\n{OVERFLOW}" if is_written else ""
+    return ""
 
 
 def _scaled(jack: CarRental, capacity: int) -> CarRental:

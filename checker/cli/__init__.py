@@ -1,5 +1,7 @@
 """The `kata` command. Each subcommand imports what it needs when it runs, so that help is quick."""
 
+import atexit
+import gc
 import os
 from typing import Any
 
@@ -39,6 +41,7 @@ def main(ctx: click.Context) -> None:
     """
     # The checks' matrices are tiny: a pool of threads would only slow NumPy's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # Collecting garbage on the way out would only delay the prompt.
     if ctx.invoked_subcommand is None:
         ctx.invoke(checking.watch if checking.in_terminal() else checking.list_)
 

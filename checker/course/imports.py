@@ -2,8 +2,9 @@
 
 import ast
 import functools
-import warnings
 from collections.abc import Mapping
+
+from checker.course.source import UNPARSABLE, parse
 
 
 @functools.lru_cache(maxsize=256)
@@ -14,9 +15,8 @@ def imports_of(source: bytes) -> frozenset[str]:
     `from scipy import` may be a module too, so that gives "scipy.stats" as well as "scipy".
     """
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.decode("utf-8-sig", "replace"))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        tree = parse(source.decode("utf-8-sig", "replace"))
+    except UNPARSABLE:
         return frozenset()
     names: set[str] = set()
     for node in ast.walk(tree):

@@ -1,5 +1,6 @@
 """The course: its exercises in order, and where their files are."""
 
+import functools
 import re
 import tomllib
 from collections.abc import Sequence
@@ -184,6 +185,7 @@ def read_exercise(entry: dict[str, Any], home: Path) -> Exercise:
     return Exercise(**{**entry, **lists}, home=home)
 
 
+@functools.cache
 def built_in() -> Course:
     """The main course, then the tracks."""
     folder = Path(__file__).parent

@@ -7,6 +7,7 @@ checker. A result counts only if its key can be made again, so a stale or damage
 import contextlib
 import hashlib
 import json
+import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -14,7 +15,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from checker.course import PACKAGE, Course, Exercise
-from checker.course.imports import imports_of
 from checker.engine.report import Failure, Fix, Result, Table
 from checker.files import recall, remember
 from checker.runtime.child.code import Code
@@ -84,8 +84,8 @@ class Verdicts:
     def _key(self, id: str, code: Code, modules: list[str], result: Any) -> str:
         sources = [code.modules.get(name) for name in modules]
         # A plain `import helpers` that failed leaves no trace in a result, but may work now.
-        wanted = {name.partition(".")[0] for text in sources for name in imports_of(text or b"")}
-        mentioned = sorted(wanted.intersection(code.modules))
+        text = b"".join(filter(None, sources))
+        mentioned = sorted(name for name in code.modules if name.encode() in text)
         return digest(
             self._checker, self.course[id], modules, mentioned, json.dumps(result), *sources
         )
@@ -93,18 +93,18 @@ class Verdicts:
 
 def fingerprint(course: Course) -> str:
     """Changes with the checker, the checks, the catalogues, Python and the installed libraries."""
-    tests = {exercise.home / "tests" for exercise in course.exercises}
-    files = {*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.toml")}
-    files.update(
-        file
-        for folder in tests
-        for part in ("katas", "hidden", "mistakes")
-        for file in (folder / part).glob("*.py")
-    )
     facts: list[object] = [sys.version, [exercise.id for exercise in course.exercises]]
-    for file in sorted(map(str, files)):
-        with contextlib.suppress(OSError):  # An editor's lock file may be a link to nowhere.
-            facts.append(Path(file).read_bytes())
+    for folder, inner, names in os.walk(PACKAGE):  # Its files are many, and seldom change.
+        inner[:] = sorted(set(inner) - {"__pycache__"})
+        for name in sorted(name for name in names if name.endswith((".py", ".toml"))):
+            with contextlib.suppress(OSError):  # An editor's lock file may be a link to nowhere.
+                stat = Path(folder, name).stat()
+                facts.append((name, stat.st_size, stat.st_mtime_ns))
+    for home in sorted({exercise.home for exercise in course.exercises}):
+        for part in ("katas", "hidden", "mistakes"):
+            for file in sorted((home / "tests" / part).glob("*.py")):
+                with contextlib.suppress(OSError):
+                    facts.append(file.read_bytes())
     for folder in map(Path, sys.path):
         if folder.name.endswith("-packages") and folder.is_dir():
             facts.append(folder.stat().st_mtime_ns)

@@ -12,7 +12,7 @@ MAX_POLICIES = 256  # Up to here, the best policy is found by trying them all.
 
 def q_values(mdp: MDP, V: Array) -> Array:
     """The right-hand side of the Bellman equation, for each state and action."""
-    return np.asarray((mdp.R + mdp.gamma * mdp.P @ V) * ~mdp.terminal[:, None])
+    return np.asarray((mdp.R + mdp.gamma * (mdp.P @ V)) * ~mdp.terminal[:, None])
 
 
 def best(mdp: MDP, Q: Array) -> Array:

@@ -14,7 +14,7 @@ from typing import Any, Self
 
 from checker.course import PACKAGE, CourseError
 from checker.course.imports import imports_of, reached
-from checker.runtime.child.accidents import Accident, printable
+from checker.runtime.child.accidents import Accident, Cycle, printable
 from checker.runtime.child.code import Code
 from checker.runtime.child.subject import Outline
 from checker.runtime.child.wire import MARK, MAX_LINE, pack, unpack, unpack_result
@@ -26,7 +26,6 @@ STARTUP_SECONDS = 60.0
 GRACE = 0.5
 MAX_EVENTS = 20_000  # For one request: more than any import of SciPy sends.
 KINDS = ("wrong", "error", "syntax", "timeout", "crash", "todo")
-SLOW_LIBRARIES = {f"scipy.{part}" for part in ("linalg", "optimize", "sparse", "special", "stats")}
 SLOW_IMPORT = (
     "Timed out while the file was being imported: this line runs every time that it is. "
     'Delete it, or put your experiments under `if __name__ == "__main__":`.'
@@ -119,7 +118,6 @@ class Worker(Runner):
         sealed: bool = False,
     ) -> dict[str, Outline]:
         sources = [code.modules.get(name, b"") for name in reached(code.modules, module)]
-        libraries = SLOW_LIBRARIES & {name for text in sources for name in imports_of(text)}
         self.loaded, self.imports = (code, module), set()
         self._request = {
             "folder": str(code.folder),
@@ -129,7 +127,7 @@ class Worker(Runner):
             "seconds": self.limits.seconds,
             "stuck": dict(stuck or {}),
             "sealed": sealed,
-            "libraries": sorted(libraries),
+            "imports": sorted({name for source in sources for name in imports_of(source)}),
         }
         return self._load()
 
@@ -197,7 +195,8 @@ class Worker(Runner):
         try:
             return self._listen(seconds + GRACE)
         except Accident as accident:
-            if accident.kind == "timeout" and seconds >= self.limits.seconds:
+            is_proved = accident.error == Cycle.__name__
+            if accident.kind == "timeout" and seconds >= self.limits.seconds and not is_proved:
                 self._kill()  # It may have left threads running.
             if accident.kind == "timeout" and self.running:
                 accident.module, accident.line, accident.via = self.running

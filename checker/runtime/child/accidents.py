@@ -43,6 +43,10 @@ class Endless(BaseException):
     """The code was interrupted because it had run for too long."""
 
 
+class Cycle(Endless):
+    """The code was interrupted because a loop was back where it had been."""
+
+
 def describe(error: BaseException, loader: Loader) -> Accident:
     """An exception in words, placed at the innermost of the learner's own lines."""
     frames = [
@@ -87,6 +91,12 @@ def describe(error: BaseException, loader: Loader) -> Accident:
         case SystemExit():
             problem = "Your code called sys.exit(), which ends the program. Use `return`."
             return Accident("crash", problem, *place)
+        case Cycle():
+            problem = (
+                "Timed out: it was still running, in an endless loop. Its laps repeat with every "
+                "variable the same, so the test that should end it never will."
+            )
+            return Accident("timeout", problem, *place, error=name)
         case Endless() | KeyboardInterrupt():
             return Accident("timeout", timed_out("it was still running"), *place, error=name)
         case ValueError() if "read-only" in str(error):

@@ -34,6 +34,7 @@ class Loader:
         self.code = code
         self.stuck: Mapping[str, int] = {}  # Modules whose import has timed out, and at which line.
         self.announce = announce  # Given in a worker, where every import is the learner's.
+        self.names: set[str] = set()  # The globals and attributes that the loaded modules mention.
         self.files = {str(code.folder / f"{name}.py"): name for name in code.modules}
 
     def install(self) -> None:
@@ -78,7 +79,9 @@ class Loader:
             raise SyntaxError("the file is not UTF-8 text: save it as UTF-8", (file, 1, 0, ""))
         if name in self.stuck:
             raise Stuck(name, self.stuck[name])
-        exec(compile(self.text(name), file, "exec", dont_inherit=True), vars(module))
+        compiled = compile(self.text(name), file, "exec", dont_inherit=True)
+        self.names.update(names_in(compiled))
+        exec(compiled, vars(module))
 
     def text(self, module: str) -> str:
         """Pythons differ on a stray byte in a comment. Here it is harmless in all of them."""
@@ -122,14 +125,14 @@ def reach(function: Any) -> list[str]:
         package, _, module = str(value.__module__).partition(".")
         if package == PACKAGE:
             found[value] = f"{module}.{value.__name__}"
-            for name in _names(value.__code__):
+            for name in names_in(value.__code__):
                 scopes = [value.__globals__] if name in value.__globals__ else modules
                 queue += [scope[name] for scope in scopes if name in scope]
     return list(found.values())
 
 
-def _names(code: CodeType) -> Iterator[str]:
+def names_in(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from names_in(constant)

@@ -14,7 +14,8 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
-from checker.runtime.child.accidents import Endless, Frame, place_of
+from checker.runtime.child.accidents import Cycle, Endless, Frame, place_of
+from checker.runtime.child.cycles import Laps, is_self_contained
 from checker.runtime.child.loader import Loader
 
 STEP = 0.1  # Seconds of the processor.
@@ -26,15 +27,17 @@ class Timing:
     deadline: float
     start: float = field(default_factory=time.process_time)
     step: int = 0
-    is_late: bool = False
-    lines: dict[FrameType, set[int]] = field(default_factory=dict)  # Those seen to run.
+    ending: type[Endless] | None = None  # Once it has been interrupted.
+    laps: dict[FrameType, Laps] = field(default_factory=dict)
 
 
 class Monitor:
     """A thread counts the steps. After each, it has the main thread stop and run `_look`."""
 
-    def __init__(self, loader: Loader, report: Callable[[str, int, int], None]) -> None:
-        self.loader, self.report = loader, report
+    def __init__(
+        self, loader: Loader, imports: list[str], report: Callable[[str, int, int], None]
+    ) -> None:
+        self.loader, self.imports, self.report = loader, imports, report
         self._call: Timing | None = None
         self._busy = threading.Event()
         signal.signal(signal.SIGINT, self._look)
@@ -42,7 +45,7 @@ class Monitor:
 
     @contextlib.contextmanager
     def watching(self, seconds: float) -> Iterator[None]:
-        """Endless is raised in the block once it has used this much of the processor."""
+        """Endless is raised in the block once it has used this long, or is sure never to end."""
         self._call = call = Timing(seconds)
         self._busy.set()
         try:
@@ -52,8 +55,8 @@ class Monitor:
             self._busy.clear()
             if sys.gettrace() is _no_new_frames:
                 sys.settrace(None)
-        if call.is_late:  # A bare `except` has swallowed it.
-            raise Endless
+        if call.ending:  # A bare `except` has swallowed it.
+            raise call.ending
 
     def restart(self) -> None:
         """Give the call in progress its whole time again."""
@@ -81,17 +84,26 @@ class Monitor:
             self.report(*place_of(self._as_far_as_the_loop(frames, call)))
         used = time.process_time() - call.start
         if used > call.deadline and used > call.deadline * slowness():
-            call.is_late = True
-            raise Endless
+            call.ending = call.ending or Endless
+        if call.ending:
+            raise call.ending
         if call.step in TRACED_STEPS and not sys.gettrace():
+            self._trace(frames, call)
 
-            def note(frame: FrameType, event: str, _: Any) -> Any:
-                call.lines.setdefault(frame, set()).add(frame.f_lineno)
-                return note
+    def _trace(self, frames: list[FrameType], call: Timing) -> None:
+        def follow(frame: FrameType, event: str, _: Any) -> Any:
+            if event == "line" and call.laps[frame].repeats():
+                call.ending = Cycle
+                self.report("", 0, 0)  # The traceback has the very line.
+                raise Cycle
+            return follow
 
-            for each in frames:
-                each.f_trace = note
-            sys.settrace(_no_new_frames)
+        is_provable = is_self_contained(self.loader, self.imports)
+        for frame in frames:
+            module = self.loader.files[frame.f_code.co_filename]
+            call.laps[frame] = Laps(frame, self.loader.text(module) if is_provable else "")
+            frame.f_trace = follow
+        sys.settrace(_no_new_frames)
 
     def _as_far_as_the_loop(self, frames: list[FrameType], call: Timing) -> list[Frame]:
         """The stack, down to the outermost frame that is going round a loop: the rest return."""
@@ -99,8 +111,8 @@ class Monitor:
         for frame in frames:
             module = self.loader.files[frame.f_code.co_filename]
             stack.append(Frame(module, frame.f_lineno, frame.f_code.co_name))
-            if frame in call.lines:
-                lines = {*call.lines[frame], frame.f_lineno}
+            if (laps := call.laps.get(frame)) and laps.lines:
+                lines = {*laps.lines, frame.f_lineno}
                 if loop := _loop_around(self.loader.text(module), lines):
                     return [*stack[:-1], stack[-1]._replace(line=loop)]
         return stack

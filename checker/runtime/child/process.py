@@ -21,13 +21,14 @@ from checker.runtime.child import offspring
 from checker.runtime.child.server import Load, serve
 from checker.runtime.child.wire import pack, unpack
 
+SLOW_LIBRARIES = {f"scipy.{part}" for part in ("linalg", "optimize", "sparse", "special", "stats")}
 _exit = os._exit
 
 
 def main(megabytes: int, forks: bool) -> None:
     incoming, replies = _take_pipes()
     _set_limits(megabytes)
-    requests: Iterator[Any] = (unpack(line, incoming) for line in incoming)
+    requests: Iterator[Any] = (unpack(line, incoming, trusted=True) for line in incoming)
     if forks:
         threading.Thread(target=_die_with_runner, args=[incoming], daemon=True).start()
     else:
@@ -35,7 +36,7 @@ def main(megabytes: int, forks: bool) -> None:
 
     for request in requests:
         load = Load(**request)
-        for library in load.libraries:  # Once, and not after every fork.
+        for library in SLOW_LIBRARIES.intersection(load.imports):  # Once, and not after every fork.
             importlib.import_module(library)
         gc.freeze()  # Or each fork's collector would visit, and so copy, all that is loaded.
         os.write(replies.fileno(), pack(("ready",)))

@@ -4,7 +4,6 @@ The caller passes a recipe in place of each. They are built here, and what comes
 function's bare result but a `Sample`, which also says what happened in the environment.
 """
 
-import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -104,7 +103,6 @@ def sample_of(results: list[Any], env: RecordedEnv | None) -> Sample:
 def taking_recipes(function: Callable[..., Any]) -> Callable[..., Any]:
     """The same function, but that it gives a Sample if its last argument is an RngRecipe."""
 
-    @functools.wraps(function)
     def call(*args: Any, **kwargs: Any) -> Any:
         if not (args and isinstance(recipe := args[-1], RngRecipe)):
             return function(*args, **kwargs)

@@ -36,7 +36,7 @@ class Load:
     seconds: float
     stuck: dict[str, int]
     sealed: bool
-    libraries: list[str]
+    imports: list[str]  # All that the module, and those that it reaches, may import.
 
     @property
     def code(self) -> Code:
@@ -94,7 +94,7 @@ def serve(load: Load, requests: Iterator[Any], replies: IO[bytes]) -> None:
         send("importing", name)
 
     loader = Loader(load.code, announce)
-    monitor = Monitor(loader, lambda *place: send("running", *place))
+    monitor = Monitor(loader, load.imports, lambda *place: send("running", *place))
     loader.stuck = load.stuck
     loader.install()
     sys.addaudithook(loader.guard)

@@ -13,7 +13,7 @@ from checker.runtime.child import testing, trials
 from checker.runtime.child.accidents import Accident
 from checker.runtime.child.loader import PACKAGE, reach
 from checker.runtime.child.sampling import taking_recipes
-from checker.runtime.child.wire import pack
+from checker.runtime.child.wire import flatten, pack
 
 
 class Outline(NamedTuple):
@@ -48,10 +48,10 @@ class Subject:
         """The packed result. Raises an Accident if an argument or an earlier result changed."""
         function = self._find(name)
         arguments = [*args, *kwargs.values()]
-        before = [pack(argument) for argument in arguments]
-        result = function(*args, **kwargs)
+        before = [flatten(argument) for argument in arguments]
+        result = taking_recipes(function)(*args, **kwargs)
         for index, argument in enumerate(arguments):
-            if pack(argument) != before[index]:
+            if flatten(argument) != before[index]:
                 changed = [*list(inspect.signature(function).parameters)[: len(args)], *kwargs]
                 raise Accident(
                     "wrong",
@@ -92,7 +92,7 @@ class Subject:
 
         sys.settrace(on_call)
         try:
-            result = function(*args, **kwargs)
+            result = taking_recipes(function)(*args, **kwargs)
         finally:
             sys.settrace(None)
         return pack((result, lines, dict(calls)))
@@ -105,7 +105,7 @@ class Subject:
     def _find(self, name: str) -> Callable[..., Any]:
         function: Callable[..., Any] | None = vars(self.module).get(name)
         if callable(function):
-            return taking_recipes(function)
+            return function
         problem = f"The function {name} is missing from {self.name}.py."
         own = [n for n, outline in self.outlines().items() if outline.line]
         if close := difflib.get_close_matches(name, own, 1, cutoff=0.75):

@@ -21,7 +21,10 @@ MAX_LINE = 4_000_000
 MAX_BYTES = 128_000_000
 MAX_ITEMS = 100_000
 MODELS: dict[str, Any] = {kind.__name__: kind for kind in (MDP, CarRental, *RECIPES)}
-CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+FIELDS = {kind: [field.name for field in fields(kind)] for kind in MODELS.values()}
+PLAIN = {type(None), str, float, bool}  # JSON has these as they are, and all but huge ints.
+CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, dict)}
+_to_json = json.JSONEncoder(check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -34,55 +37,64 @@ class Foreign:
         return f"<{self.description}>"
 
 
+def flatten(value: Any) -> tuple[Any, list[bytes]]:
+    """A value as a tree for JSON, and the bytes of its arrays. Nothing in it is shared."""
+    blobs: list[bytes] = []
+    return _encode(value, blobs), blobs
+
+
 def pack(value: Any) -> bytes:
     """A value as one message. Equal messages mean equal values."""
-    blobs: list[bytes] = []
-    tree = _encode(value, blobs)
-    line = json.dumps([[len(blob) for blob in blobs], tree]).encode()
+    tree, blobs = flatten(value)
+    line = _to_json([[len(blob) for blob in blobs], tree]).encode()
     return b"".join([MARK, line, b"\n", *blobs])
 
 
-def unpack(line: bytes, stream: IO[bytes], scalars: bool = True) -> Any:
-    """The value of the message that starts with `line` and goes on in `stream`."""
+def unpack(line: bytes, stream: IO[bytes], trusted: bool = False) -> Any:
+    """The value of the message that starts with `line` and goes on in `stream`.
+
+    Unless it is `trusted` to come from the runner, an MDP is validated, and NumPy's scalars become
+    Python's, so that checks see one kind.
+    """
     sizes, tree = json.loads(line.removeprefix(MARK).decode())
     if min(sizes, default=0) < 0 or sum(sizes) > MAX_BYTES:
         raise ValueError("the message is too large")
-    return _decode(tree, [stream.read(size) for size in sizes], scalars)
+    return _decode(tree, [stream.read(size) for size in sizes], trusted)
 
 
 def unpack_result(message: bytes) -> Any:
-    """A whole message's value, with NumPy's scalars as Python's, so that checks see one kind."""
+    """The value of a whole message from a worker."""
     stream = io.BytesIO(message)
-    return unpack(stream.readline(MAX_LINE), stream, scalars=False)
+    return unpack(stream.readline(MAX_LINE), stream)
 
 
 def copied(value: Any) -> Any:
     """A value as it would arrive in a worker."""
-    stream = io.BytesIO(pack(value))
-    return unpack(stream.readline(), stream)
+    return _decode(*flatten(value), trusted=True)
 
 
 def _encode(value: Any, blobs: list[bytes]) -> Any:
     kind = type(value)  # The commonest kinds come first: a grader sends millions of them.
-    if value is None or kind in (str, float, bool) or (kind is int and value.bit_length() < 64):
+    if kind in PLAIN or (kind is int and value.bit_length() < 64):
         return value
+    if kind is np.ndarray and value.dtype.kind in "biuf":
+        blobs.append(value.tobytes())
+        return ["array", value.dtype.str, value.shape, len(blobs) - 1]
     if kind in (list, tuple) and len(value) <= MAX_ITEMS:
         return [kind.__name__, *[_encode(item, blobs) for item in value]]
+    for model, names in FIELDS.items():
+        if isinstance(value, model):
+            return [model.__name__, *[_encode(getattr(value, name), blobs) for name in names]]
     match value:
         case np.ndarray() if value.dtype.kind in "biuf":
-            blobs.append(np.asarray(value).tobytes())
-            return ["array", value.dtype.str, value.shape, len(blobs) - 1]
-        case _ if isinstance(value, (MDP, CarRental, *RECIPES)):
-            name = next(n for n, kind in MODELS.items() if isinstance(value, kind))
-            parts = [getattr(value, field.name) for field in fields(MODELS[name])]
-            return [name, *(_encode(part, blobs) for part in parts)]
+            return _encode(np.asarray(value), blobs)
         case list() | tuple() | set() | frozenset() | range() | dict() if len(value) > MAX_ITEMS:
             return ["foreign", f"{type(value).__name__} of {len(value):,} items"]
         case list() | tuple() | set() | frozenset() | range():
             name = next((n for n, kind in CONTAINERS.items() if isinstance(value, kind)), "list")
             return [name, *(_encode(item, blobs) for item in value)]
         case dict():
-            return ["dict", *([_encode(k, blobs), _encode(v, blobs)] for k, v in value.items())]
+            return ["dict", *(_encode(item, blobs) for item in value.items())]
         case bytes():
             blobs.append(value)
             return ["bytes", len(blobs) - 1]
@@ -105,25 +117,33 @@ def _encode(value: Any, blobs: list[bytes]) -> Any:
     return ["foreign", f"{type(value).__name__} object"]
 
 
-def _decode(tree: Any, blobs: list[bytes], scalars: bool) -> Any:
-    if tree is None or type(tree) in (str, int, float, bool):
+def _decode(tree: Any, blobs: list[bytes], trusted: bool) -> Any:
+    if type(tree) in PLAIN or type(tree) is int:
         return tree
     match tree:
-        case [name, *items] if name in CONTAINERS:
-            return CONTAINERS[name]([_decode(item, blobs, scalars) for item in items])
-        case ["array", dtype, shape, index] if np.dtype(dtype).kind in "biuf":
+        case ["array", code, shape, index] if (dtype := np.dtype(code)).kind in "biuf":
             return np.frombuffer(blobs[index], dtype).reshape(shape).copy()
-        case ["scalar", array]:
-            scalar = _decode(array, blobs, scalars)[()]
-            return scalar if scalars else scalar.item()
-        case ["dict", *pairs]:
-            return {
-                _decode(key, blobs, scalars): _decode(value, blobs, scalars) for key, value in pairs
-            }
         case ["bytes", index]:
             return blobs[index]
         case ["foreign", description]:
             return Foreign(str(description)[:80])
-        case [name, *parts] if name in MODELS:
-            return MODELS[name](*(_decode(part, blobs, scalars) for part in parts))
+        case [name, *branches]:
+            parts = [_decode(branch, blobs, trusted) for branch in branches]
+            if name in CONTAINERS:
+                return CONTAINERS[name](parts)
+            if name == "MDP" and trusted:
+                return _known_mdp(parts)
+            if name in MODELS:
+                return MODELS[name](*parts)
+            if name == "scalar":
+                return parts[0][()] if trusted else parts[0].item()
     raise ValueError("the message is not plain data")
+
+
+def _known_mdp(parts: list[Any]) -> MDP:
+    """Validating it again would take longer than most of the calls that it is sent for."""
+    mdp = object.__new__(MDP)
+    vars(mdp).update(zip(FIELDS[MDP], parts))
+    for array in (mdp.P, mdp.R, mdp.terminal, mdp.legal):
+        array.setflags(write=False)
+    return mdp

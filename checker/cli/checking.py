@@ -1,19 +1,23 @@
 """`kata check`, `kata list` and `kata watch`."""
 
+from __future__ import annotations
+
 import contextlib
 import json
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from checker.course import CourseError, Exercise
-from checker.engine.report import Result
-from checker.runtime.child.code import Code
 from checker.workspace.folder import Folder
-from checker.workspace.notebooks.places import placed
 from checker.workspace.root import Workspace
+
+if TYPE_CHECKING:
+    from checker.engine.report import Result
+    from checker.runtime.child.code import Code
 
 impl_option = click.option(
     "--impl",
@@ -26,6 +30,8 @@ json_option = click.option("--json", "json_", is_flag=True, help="Print JSON, fo
 
 
 def chosen_code(workspace: Workspace, impl: Path | None, solutions: bool) -> Code:
+    from checker.runtime.child.code import Code
+
     if impl and solutions:
         raise CourseError("Give --impl or --solutions, not both.")
     if solutions:
@@ -42,6 +48,8 @@ def report(
     locate: bool = False,
 ) -> list[Result]:
     """Print the named exercises' results. `checking` makes them afresh and explains a failure."""
+    from checker.workspace.notebooks.places import placed
+
     workspace = Workspace.find()
     if solutions and workspace.course.handout:
         raise CourseError("This is an assignment, so its solutions are withheld.")

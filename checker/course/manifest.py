@@ -121,10 +121,14 @@ class Course:
     hidden_visibility: str = "after_published"  # When Gradescope shows the hidden checks' results.
 
     def __getitem__(self, id: str) -> Exercise:
-        return {exercise.id: exercise for exercise in self.exercises}[id]
+        return self._by_id[id]
 
     def __contains__(self, id: str) -> bool:
-        return any(exercise.id == id for exercise in self.exercises)
+        return id in self._by_id
+
+    @functools.cached_property
+    def _by_id(self) -> dict[str, Exercise]:
+        return {exercise.id: exercise for exercise in self.exercises}
 
     @property
     def points(self) -> float:

@@ -6,15 +6,18 @@ checker. A result counts only if its key can be made again, so a stale or damage
 
 import contextlib
 import hashlib
+import io
 import json
 import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from checker.course import PACKAGE, Course, Exercise
+from checker.course.imports import imports_of
 from checker.engine.report import Failure, Fix, Result, Table
 from checker.files import recall, remember
 from checker.runtime.child.code import Code
@@ -71,7 +74,7 @@ class Verdicts:
     def record(self, code: Code, results: Mapping[str, Result]) -> None:
         """Keep all that a Judge of this code has found: one verdict may rest on another."""
         for id, result in results.items():
-            modules, data = _modules_behind(result, results), asdict(result)
+            modules, data = _modules_behind(result, results, code), asdict(result)
             key = self._key(id, code, modules, data)
             self._entries[id] = {"key": key, "modules": modules, "result": data}
         if self.file:
@@ -83,28 +86,21 @@ class Verdicts:
 
     def _key(self, id: str, code: Code, modules: list[str], result: Any) -> str:
         sources = [code.modules.get(name) for name in modules]
-        # A plain `import helpers` that failed leaves no trace in a result, but may work now.
-        text = b"".join(filter(None, sources))
-        mentioned = sorted(name for name in code.modules if name.encode() in text)
-        return digest(
-            self._checker, self.course[id], modules, mentioned, json.dumps(result), *sources
-        )
+        return digest(self._checker, self.course[id], modules, json.dumps(result), *sources)
 
 
 def fingerprint(course: Course) -> str:
     """Changes with the checker, the checks, the catalogues, Python and the installed libraries."""
+    folders = [PACKAGE]
+    for home in sorted({exercise.home for exercise in course.exercises}):
+        folders += [home / "tests" / part for part in ("katas", "hidden", "mistakes")]
     facts: list[object] = [sys.version, [exercise.id for exercise in course.exercises]]
-    for folder, inner, names in os.walk(PACKAGE):  # Its files are many, and seldom change.
+    for folder, inner, names in chain.from_iterable(map(os.walk, folders)):
         inner[:] = sorted(set(inner) - {"__pycache__"})
         for name in sorted(name for name in names if name.endswith((".py", ".toml"))):
-            with contextlib.suppress(OSError):  # An editor's lock file may be a link to nowhere.
-                stat = Path(folder, name).stat()
-                facts.append((name, stat.st_size, stat.st_mtime_ns))
-    for home in sorted({exercise.home for exercise in course.exercises}):
-        for part in ("katas", "hidden", "mistakes"):
-            for file in sorted((home / "tests" / part).glob("*.py")):
-                with contextlib.suppress(OSError):
-                    facts.append(file.read_bytes())
+            # An editor's lock file may be a link to nowhere.
+            with contextlib.suppress(OSError), io.FileIO(f"{folder}/{name}") as file:
+                facts.append(file.read())
     for folder in map(Path, sys.path):
         if folder.name.endswith("-packages") and folder.is_dir():
             facts.append(folder.stat().st_mtime_ns)
@@ -132,10 +128,12 @@ def result_from(data: dict[str, Any]) -> Result:
     return result
 
 
-def _modules_behind(result: Result, results: Mapping[str, Result]) -> list[str]:
+def _modules_behind(result: Result, results: Mapping[str, Result], code: Code) -> list[str]:
     """Its own module, those that it imported, and those behind the verdicts that could block it."""
     modules = [result.id, "__init__"]
     for name in modules:
         if name == result.id or (result.failures and name in results):
             modules += [other for other in results[name].imports if other not in modules]
-    return modules
+    # A plain `import helpers` that failed leaves no trace in a result, but may work one day.
+    wanted = {name for module in modules for name in imports_of(code.modules.get(module, b""))}
+    return modules + sorted({name.partition(".")[0] for name in wanted} - code.modules.keys())

@@ -31,7 +31,8 @@ SLOW_IMPORT = (
     'Delete it, or put your experiments under `if __name__ == "__main__":`.'
 )
 BOOT = (
-    "import sys; sys.path.insert(0, sys.argv[1]); import checker; del sys.path[0]; "
+    "import gc, sys; gc.disable(); "
+    "sys.path.insert(0, sys.argv[1]); import checker; del sys.path[0]; "
     "from checker.runtime.child.process import main; main(int(sys.argv[2]), sys.argv[3] == 'True')"
 )
 ENVIRONMENT = {

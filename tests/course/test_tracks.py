@@ -23,6 +23,9 @@ def tracks(tmp_path, monkeypatch):
         text = TRACK.format(name) + "".join(ENTRY.format(*entry) for entry in exercises.items())
         (tmp_path / "tracks" / f"{name}.toml").write_text(text, encoding="utf-8")
     monkeypatch.setattr(manifest, "__file__", str(tmp_path / "manifest.py"))
+    manifest.built_in.cache_clear()
+    yield
+    manifest.built_in.cache_clear()
 
 
 @pytest.fixture

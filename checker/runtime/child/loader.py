@@ -40,6 +40,8 @@ class Loader:
     def install(self) -> None:
         """Take over from any loader before this one."""
         sys.meta_path[:] = [self, *(f for f in sys.meta_path if not isinstance(f, Loader))]
+        if PACKAGE not in sys.modules:  # As in a worker, which would copy each page that it read.
+            return
         for name, module in list(sys.modules.items()):
             if PACKAGE in (name, getattr(module, "__package__", None)):
                 del sys.modules[name]

@@ -41,6 +41,7 @@ def main(megabytes: int, forks: bool) -> None:
         gc.freeze()  # Or each fork's collector would visit, and so copy, all that is loaded.
         os.write(replies.fileno(), pack(("ready",)))
         if not forks or (child := os.fork()) == 0:
+            gc.enable()  # It is off until now, since what libraries load is all kept.
             offspring.prepare(load.code, load.module, [incoming.fileno(), replies.fileno()])
             _dump_stack_on_death(replies)
             serve(load, requests, replies)

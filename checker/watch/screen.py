@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
@@ -153,7 +154,7 @@ class Screen:
             yield Group(first, *(Group(gap, later) for later in rest), *hint)
         else:
             blocked = [render.next_step(result, folder), Text()] if result.blocked_by else []
-            for found in shorter_and_shorter(result.failures[0]):
+            for found, _ in groupby(shorter_and_shorter(result.failures[0])):  # No repeats.
                 yield Group(*blocked, render.failure(found, folder, edit), *hint)
 
     def _checking(self) -> Iterator[Text]:

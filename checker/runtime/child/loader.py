@@ -116,7 +116,8 @@ class Loader:
 
 def reach(function: Any) -> list[str]:
     """The folder's functions that this one may call, as "module.function", itself first."""
-    modules = [vars(m) for name, m in sys.modules.items() if name.startswith(f"{PACKAGE}.")]
+    loaded = [m for m in vars(sys.modules[PACKAGE]).values() if isinstance(m, ModuleType)]
+    modules = [vars(module) for module in loaded if module.__package__ == PACKAGE]
     found: dict[FunctionType, str] = {}
     queue = [function]
     while queue:

@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 
 from checker.course import CourseError
-from checker.mistakes.steps import AnyStep, Function, Run, dashed
+from checker.mistakes.steps import MAX_CACHED, AnyStep, Function, Run, TooLong, dashed
 from checker.mistakes.table import Entry, table
-from checker.mistakes.trials import GARBLED, HANGS, Outcome, Trial, raised, same, telling
+from checker.mistakes.trials import GARBLED, HANGS, Outcome, Trial, distinctive, raised, same
 from checker.models import MDP
 from checker.runtime.child.accidents import Endless
 from checker.runtime.child.wire import copied
 
 Test = Callable[[list[Trial]], Any]
 Excluded = str | AnyStep | tuple[AnyStep, str]
+Attempt = tuple[Outcome | None, float]  # None if it took too many steps; and the steps taken.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +35,14 @@ class Mistake:
         with Run(self.changes), np.errstate(all="ignore"):
             return self.function(*args, **kwargs)
 
-    def combined(self, other: "Mistake") -> "Mistake | None":
-        """Both mistakes at once, unless they replace the same step."""
-        ours, theirs = self.changes, other.changes
-        if not (ours and theirs) or any(ours.get(s, v) is not v for s, v in theirs.items()):
-            return None
-        return replace(self, changes={**ours, **theirs})
+
+@functools.lru_cache(maxsize=MAX_CACHED)  # The same object each time, so its outcomes are kept too.
+def combined(one: Mistake, other: Mistake) -> Mistake | None:
+    """Both mistakes at once, unless they replace the same step."""
+    ours, theirs = one.changes, other.changes
+    if not (ours and theirs) or any(ours.get(s, v) is not v for s, v in theirs.items()):
+        return None
+    return replace(one, changes={**ours, **theirs})
 
 
 class Catalogue:
@@ -74,7 +77,7 @@ class Catalogue:
         self.without = without
         named = [(dashed(test.__name__), test) for test in signs]
         self.signs = [(_entry(name), test) for name, test in named if name not in without]
-        self.known: dict[tuple[Mistake, int], tuple[Outcome, int]] = {}  # On the panel, with work.
+        self.on_panel = functools.lru_cache(2 * MAX_CACHED)(self._on_panel)
 
     @functools.cached_property
     def mistakes(self) -> list[Mistake]:
@@ -145,34 +148,33 @@ class Catalogue:
         return GARBLED
 
     def run(
-        self,
-        mistake: Mistake,
-        args: tuple[Any, ...],
-        kwargs: dict[str, Any],
-        limit: float = math.inf,
-    ) -> tuple[Outcome, int]:
-        """What a mistake makes of a call, and the work that took. Past `limit`, it is TooLong."""
+        self, mistake: Mistake, args: tuple[Any, ...], kwargs: dict[str, Any], limit: float
+    ) -> Attempt:
+        """What a mistake makes of a call, in no more than `limit` steps."""
         run = Run(mistake.changes, limit)
         try:
             with run, np.errstate(all="ignore"):
                 # Steps leave their arguments alone, but a whole wrong version may not.
                 result = mistake.function(*(args if mistake.changes else copied(args)), **kwargs)
+        except TooLong:
+            return None, limit
         except Endless:
             return HANGS, run.work
         except Exception as error:  # To raise one is part of how a mistake behaves.
             return raised(type(error).__name__, str(error)), run.work
         return self.seen(result, args), run.work
 
-    def on_panel(self, mistake: Mistake, index: int) -> tuple[Outcome, int]:
-        if (mistake, index) not in self.known:
-            self.known[mistake, index] = self.run(mistake, self.panel[index], {})
-        return self.known[mistake, index]
+    def _on_panel(self, mistake: Mistake, index: int, limit: float = math.inf) -> Attempt:
+        return self.run(mistake, self.panel[index], {}, limit)
 
     def shows(self, mistake: Mistake) -> bool:
         """Whether the panel can identify a mistake. An inherited one may be harmless, or crash."""
-        outcomes = (self.on_panel(mistake, index)[0] for index in range(len(self.panel)))
-        pairs = zip(itertools.takewhile(lambda got: got is not HANGS, outcomes), self.wanted)
-        return any(telling(got) and not same(got, want) for got, want in pairs)
+        for index, want in enumerate(self.wanted):
+            if (got := self.on_panel(mistake, index)[0]) is None or got is HANGS:
+                break
+            if distinctive(got) and not same(got, want):
+                return True
+        return False
 
 
 def _whole(result: Any, *_: Any) -> Any:

@@ -9,10 +9,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from checker.mistakes.catalogue import Catalogue, Mistake
-from checker.mistakes.steps import TooLong
+from checker.mistakes.catalogue import Catalogue, Mistake, combined
 from checker.mistakes.table import Entry, table
-from checker.mistakes.trials import HANGS, Outcome, Trial, close, finite, same, telling
+from checker.mistakes.trials import HANGS, Outcome, Trial, close, distinctive, finite, same
 
 RUN_LIMIT = 5_000  # For one run, since the case that is shown may be large.
 SURVEY_WORK = 30_000  # For seeing what every mistake makes of every call.
@@ -49,8 +48,8 @@ class Matcher:
         self.catalogue, self.trials = catalogue, trials
         self.wrong = [trial.wrong for trial in trials]
         self.order = [*range(1, len(trials)), 0]  # The shown case can be slow.
-        self.evidence = sum(trial.wrong and telling(trial.got) for trial in trials)
-        self.work, self.fitted = 0, Fit.NONE
+        self.evidence = sum(trial.wrong and distinctive(trial.got) for trial in trials)
+        self.work, self.fitted = 0.0, Fit.NONE
         self.suspects: list[Suspect] = []
         self._outcomes: dict[tuple[Mistake, int], Outcome | None] = {}
 
@@ -83,8 +82,8 @@ class Matcher:
                     return self._both_names(fitting)
                 if fitting and other.shows != fitting[0][1].shows:
                     continue  # From here, the search is only for look-alikes.
-                both = one.mistake.combined(other.mistake)
-                fit = self._fit(both, keep=False, first=first) if both else Fit.NONE
+                both = combined(one.mistake, other.mistake)
+                fit = self._fit(both, is_pair=True, first=first) if both else Fit.NONE
                 if fit == Fit.EXACT:
                     fitting.append((one, other))
                 elif fit and one.explains:  # Too little is seen of the partner to name it.
@@ -117,34 +116,33 @@ class Matcher:
         signs = self.catalogue.signs if enough and self.trials[0].error > 0 else []
         return next((Finding([entry]) for entry, test in signs if test(self.trials)), None)
 
-    def _outcome(self, mistake: Mistake, index: int, keep: bool = True) -> Outcome | None:
+    def _outcome(self, mistake: Mistake, index: int, is_pair: bool = False) -> Outcome | None:
         """None if it would take too long. What an earlier diagnosis left is charged for too."""
         if (mistake, index) not in self._outcomes:
-            args, kwargs = self.trials[index].args, self.trials[index].kwargs
-            try:
-                if index and keep:
-                    outcome, work = self.catalogue.on_panel(mistake, index - 1)
-                else:
-                    outcome, work = self.catalogue.run(mistake, args, kwargs, RUN_LIMIT)
-                self._outcomes[mistake, index] = outcome
-            except TooLong:
-                self._outcomes[mistake, index], work = None, RUN_LIMIT
+            if index == 0:
+                shown = self.trials[0]
+                outcome, work = self.catalogue.run(mistake, shown.args, shown.kwargs, RUN_LIMIT)
+            elif is_pair:
+                outcome, work = self.catalogue.on_panel(mistake, index - 1, RUN_LIMIT)
+            else:
+                outcome, work = self.catalogue.on_panel(mistake, index - 1)
+            self._outcomes[mistake, index] = outcome
             self.work += work + RUN_WORK
         return self._outcomes[mistake, index]
 
-    def _fit(self, mistake: Mistake, keep: bool = True, first: int = 1) -> Fit:
-        """Whether a mistake behaves as the learner's code did, in a way that is telling.
+    def _fit(self, mistake: Mistake, is_pair: bool = False, first: int = 1) -> Fit:
+        """Whether a mistake behaves as the learner's code did, in a way that is distinctive.
 
         Where it has no answer, as when its values grow without end, any wrong answer agrees with
         it, provided that it matches twice elsewhere. Code that was merely slow is excused alike.
         """
         matches, hangs, excused = 0, False, False
         for index in sorted(self.order, key=lambda index: index != first):
-            got, outcome = self.trials[index].got, self._outcome(mistake, index, keep)
+            got, outcome = self.trials[index].got, self._outcome(mistake, index, is_pair)
             if outcome is None:  # The shown case may be too large to run, but the panel is not.
                 excused |= index > 0
             elif same(outcome, got):
-                matches += self.wrong[index] and telling(got)
+                matches += self.wrong[index] and distinctive(got)
                 hangs |= got is HANGS and not mistake.changes
             elif self.wrong[index] and (_no_answer(outcome) or (got is HANGS and index > 0)):
                 excused = True
@@ -167,7 +165,7 @@ class Matcher:
 
     def _weigh(self, suspect: Suspect, index: int) -> bool:
         """Add one trial to the evidence. False if it rules the suspect out."""
-        if index == 0 and not suspect.explains:
+        if index == 0 and (not suspect.explains or self.work > 2 * SURVEY_WORK):
             return True
         trial, outcome = self.trials[index], self._outcome(suspect.mistake, index)
         if outcome is None or same(outcome, trial.want):
@@ -177,7 +175,7 @@ class Matcher:
             return trial.want.tolist() in (0, 1)  # Two wrongs often make a right yes or no.
         suspect.shows.add(index)
         if isinstance(outcome, str) or not trial.shaped or outcome.shape != trial.want.shape:
-            alike = telling(outcome) and same(outcome, trial.got)
+            alike = distinctive(outcome) and same(outcome, trial.got)
             shared, left, marks = 0.0, 0.0 if alike else np.inf, [str(outcome)]
         else:
             spoiled = ~close(outcome, trial.want)
@@ -225,4 +223,4 @@ def _family(entry: Entry) -> str:
 
 
 def _no_answer(outcome: Outcome) -> bool:
-    return not (telling(outcome) if isinstance(outcome, str) else finite(outcome))
+    return not (distinctive(outcome) if isinstance(outcome, str) else finite(outcome))

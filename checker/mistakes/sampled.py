@@ -20,7 +20,7 @@ from checker.models import Array
 from checker.oracle.choices import Tally
 from checker.runtime.child.sampling import Sample, Transition, taking_recipes
 
-DOUBT = 1e-4  # Choices that are less likely than this rule an account of them out.
+SIGNIFICANCE = 1e-4  # Choices that are less likely than this rule an account of them out.
 MAX_REPLAYED = 60  # Steps. A longer run is for counting choices.
 
 
@@ -31,7 +31,7 @@ class Choices(NamedTuple):
     kinds: Array  # Choices of one kind are alike for right code.
 
 
-class Unseen(Exception):
+class CannotReplay(Exception):
     """The steps don't say all that a replay needs."""
 
 
@@ -60,7 +60,8 @@ class Sampled(Catalogue):
         model, signs = taking_recipes(model), [*faults, *signs]
         super().__init__(_nothing, panel, _nothing, model=model, without=without, signs=signs)
         self.seconds = 0.5  # Some calls on the panel play hundreds of episodes.
-        self.faults, self.signs = self.signs[: len(faults)], self.signs[len(faults) :]
+        self.faults = [sign for sign in self.signs if sign[1] in faults]
+        self.signs = self.signs[len(self.faults) :]
         self.chances, self.choices, self.replayed = chances, choices, replayed
 
     def shows(self, mistake: Mistake) -> bool:
@@ -89,16 +90,21 @@ class Sampled(Catalogue):
         def model(*args: Any) -> Any:  # A catalogue's copy of a step is a plain tuple.
             return replayed(*args[:-1], list(map(Transition._make, args[-1])))
 
-        judge, cases = Catalogue(model, []), []
+        plain, shown, panel = Catalogue(model, []), None, []
         for trial in trials:
             sample = Sample(*trial.result)
             args, result = (*trial.args, sample.steps), sample.results[0]
-            with contextlib.suppress(Unseen):
-                want = np.array(replayed(*args))
-                cases.append(Trial(args, {}, judge.seen(result, args), want, result))
-        if not (shown := next((case for case in cases if case.wrong), None)):
+            is_short = len(args[-1]) <= MAX_REPLAYED
+            if shown and not is_short:
+                continue
+            with contextlib.suppress(CannotReplay):
+                case = Trial(args, {}, plain.seen(result, args), np.array(replayed(*args)), result)
+                if not shown and case.wrong:
+                    shown = case
+                if is_short:
+                    panel.append(case)
+        if not shown:
             return None
-        panel = [case for case in cases if len(case.args[-1]) <= MAX_REPLAYED]
         catalogue = Catalogue(model, [case.args for case in panel], without=self.without)
         return Matcher(catalogue, [shown, *panel])
 
@@ -129,7 +135,7 @@ def fits(chances: Function, made: Sequence[Choices]) -> bool:
             for chance in np.unique(column):
                 for part in parts:
                     chosen = actions[part & (column == chance)] == action
-                    if Tally("", chosen.sum(), len(chosen), chance).is_unlikely(DOUBT):
+                    if Tally("", chosen.sum(), len(chosen), chance).is_unlikely(SIGNIFICANCE):
                         return False
     return True
 

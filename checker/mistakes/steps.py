@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any, Generic, TypeVar, TypeVarTuple
 
+import numpy as np
+
 from checker.runtime.child.accidents import Endless
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 Function = Callable[..., Any]
+MAX_CACHED = 4000  # Results of one function.
 
 
 class TooLong(BaseException):
@@ -89,6 +92,40 @@ _RUN: ContextVar[Run | None] = ContextVar("run", default=None)
 def step(right: Callable[[*Args], T]) -> Step[T, *Args]:
     """Make a function a step. It is called with positional arguments only."""
     return Step(right)
+
+
+def cached(function: Callable[[*Args], T]) -> Callable[[*Args], T]:
+    """Share a costly function's results among runs that agree on all the steps that it takes.
+
+    A run is charged the work all the same, so that its outcome does not depend on earlier runs.
+    """
+    taken: dict[AnyStep, None] = {}
+    results: dict[Any, tuple[T, int]] = {}
+
+    def key(run: Run, args: tuple[Any, ...]) -> Any:
+        changes = frozenset(change for change in run.changes.items() if change[0] in taken)
+        return changes, *(arg.tobytes() if isinstance(arg, np.ndarray) else arg for arg in args)
+
+    @functools.wraps(function)
+    def call(*args: *Args) -> T:
+        if (run := _RUN.get()) is None or not run.changes:
+            return function(*args)
+        if found := results.get(key(run, args)):
+            run.work += found[1]
+            if run.work > run.limit:
+                raise TooLong
+            return found[0]
+        if len(results) > MAX_CACHED:
+            results.clear()
+        outer, before, run.steps = run.steps, run.work, taken
+        try:
+            result = function(*args)
+        finally:
+            run.steps = outer
+        results[key(run, args)] = result, run.work - before
+        return result
+
+    return call
 
 
 def each(values: Iterable[Any], version: Function) -> list[Function]:

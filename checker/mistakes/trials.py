@@ -72,7 +72,7 @@ def raised(error: str, message: str) -> str:
     return f"{error}: {found[0]}" if found else error
 
 
-def telling(outcome: Outcome) -> bool:
+def distinctive(outcome: Outcome) -> bool:
     """Whether to match this outcome is evidence. Any code can raise an IndexError."""
     return not isinstance(outcome, str) or ":" in outcome
 

@@ -70,6 +70,8 @@ def expect_gamma(mdp: MDP, truth: MDP) -> None:
 
 def _plain(label: Any) -> Hashable:
     """A list or an array is as good a label as the tuple of its entries."""
+    if isinstance(label, int | str):
+        return label
     if isinstance(label, np.ndarray):
         label = label.tolist()
     if isinstance(label, list | tuple):

@@ -16,7 +16,7 @@ from checker.mistakes.catalogues.playing_signs import (
     returned,
     samples_in,
 )
-from checker.mistakes.sampled import Choices, Sampled, Unseen, fits
+from checker.mistakes.sampled import CannotReplay, Choices, Sampled, fits
 from checker.models import Array
 from checker.oracle import replay
 from checker.runtime.child.sampling import EnvRecipe, RngRecipe, Sample, Transition
@@ -78,7 +78,7 @@ def played(
 def replayed(value: Any, env: EnvRecipe, *args: Any) -> Array:
     _, gamma, alpha, epsilon, _, steps = args
     if env.mdp.n_actions > 1 and any(taken.truncated for taken in steps):
-        raise Unseen
+        raise CannotReplay
     moves = zip(steps, next_actions(steps))
     return learn(np.zeros(env.mdp.R.shape), moves, gamma, alpha, lambda *at: value(*at, epsilon))
 
@@ -180,8 +180,9 @@ def choice_signs(value: Any) -> list[Test]:
 
     def explains(trials: list[Trial], choices: list[Choices]) -> bool:
         """Only where the updates are right is it known what each choice was made from."""
-        updated = all(_is_replayed(value, *pair) for pair in samples_in(trials[1:]))
-        return updated and fits(exploring, choices) and not fits(exploring, made(trials))
+        if not fits(exploring, choices) or fits(exploring, made(trials)):
+            return False
+        return all(_is_replayed(value, *pair) for pair in samples_in(trials[1:]))
 
     def alpha_for_epsilon(trials: list[Trial]) -> bool:
         pairs = zip(made(trials), (trial.args[3] for trial, _ in samples_in(trials)))

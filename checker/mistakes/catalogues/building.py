@@ -147,7 +147,7 @@ undiscounted.mistakes(discount_added=always(0.9, 0.95, 0.99, 0.999))
 @step
 def both_ends(size: int) -> Array:
     """The terminal states of a world that ends at its first state and at its last."""
-    return np.isin(np.arange(size), [0, size - 1])
+    return is_last(size) | is_last(size)[::-1]
 
 
 both_ends.mistakes(

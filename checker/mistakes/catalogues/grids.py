@@ -12,6 +12,7 @@ from checker.models import MDP, Array
 from checker.oracle.episodes import gridworld
 
 STEPS = np.array([(-1, 0), (0, 1), (1, 0), (0, -1)])
+TURNED = [np.roll(range(4), -turn) for turn in range(4)]  # Each action, after some right turns.
 ORDERS = [list(order) for order in itertools.permutations(range(4))][1:]
 
 
@@ -141,7 +142,7 @@ turns.mistakes(
 @step
 def spread(lands: Array, chances: Any) -> Array:
     to = np.eye(len(lands))
-    P = sum(chances[turn] * np.roll(to[lands], -turn, axis=1) for turn in range(4))
+    P = sum(chances[turn] * to[lands[:, TURNED[turn]]] for turn in range(4))
     return P + chances[4] * to[:, None]
 
 
@@ -150,7 +151,7 @@ def assigned(how: tuple[tuple[int, ...], bool], lands: Array, chances: Any) -> A
     P = np.zeros((*lands.shape, len(lands)))
     for turn in order:
         if chances[turn] or not skip_zeros:
-            P[s, a, np.roll(lands, -turn, axis=1)] = chances[turn]
+            P[s, a, lands[:, TURNED[turn]]] = chances[turn]
     return P
 
 

@@ -10,6 +10,7 @@ from checker.mistakes.catalogue import Excluded
 from checker.mistakes.catalogues import jack_rules as rules
 from checker.mistakes.catalogues.arrays import normalised
 from checker.mistakes.catalogues.e10_poisson import USUAL_CUTS
+from checker.mistakes.steps import cached
 from checker.models import Array, CarRental
 from checker.oracle import jack as truth
 
@@ -26,7 +27,7 @@ lot_rates.mistakes(one_rate_for_both=[lambda a, b: (a, a), lambda a, b: (b, b)])
 def lot(request_rate: float, return_rate: float, capacity: int, most: int) -> tuple[Array, Array]:
     """For 0 to `most` cars in the morning: the chance of each evening, and the mean rentals."""
     p, q = (pooled(counts(rate, capacity), capacity) for rate in (request_rate, return_rate))
-    cars, asked, back = np.ogrid[: most + 1, : len(p), : len(q)]
+    cars, asked, back = np.indices((most + 1, len(p), len(q)), sparse=True)
     evening, paid = rules.lot_day(cars, asked, back, capacity)
     p = request_chances(p[:, None], asked, cars)
     q = return_chances(q, back, capacity - (cars - asked).clip(0))
@@ -140,9 +141,12 @@ pooled.style(
 earning.style(lambda q, true_q: q, matters_to=[counts])
 
 
+one_lot = cached(lot)
+
+
 def lots(jack: CarRental, most: int = 0) -> list[tuple[Array, Array]]:
     pairs = map(lot_rates, *rules.by_lot(jack.request_rates, jack.return_rates))
-    return [lot(a, b, jack.capacity, max(most, jack.capacity)) for a, b in pairs]
+    return [one_lot(a, b, jack.capacity, max(most, jack.capacity)) for a, b in pairs]
 
 
 # Without its cut a lot runs off the end of its table, and the error says enough.

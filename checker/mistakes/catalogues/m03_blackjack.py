@@ -31,7 +31,7 @@ def game(deck: tuple[int, ...] = DECK, dealer_sticks: int = 17) -> MDP:
         """What each of your hands can expect against this one."""
         if hand[0] > dealers_most:
             return dealer_bust(pay, hand[0])
-        if np.all(stop := stops(hand)):
+        if (stop := np.asarray(stops(hand))).all():
             return pay(hand[0])
         later = sum(p * showdown(dealers_draw(hand, card)) for card, p in cards.items())
         return np.where(stop, pay(hand[0]), later)

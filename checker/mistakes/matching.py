@@ -19,7 +19,8 @@ PAIR_WORK = 12_000  # For trying them two at a time. A failure that no name fits
 RUN_WORK = 30  # What a run costs besides its steps.
 ROUNDING = 2e-4  # The share of an error that may be left over when it counts as explained.
 
-Fit = IntEnum("Fit", ["NONE", "EXCUSED", "EXACT"], start=0)
+# A partial fit matches wherever it can be compared, but on some calls it can't be.
+Fit = IntEnum("Fit", ["NONE", "PARTIAL", "EXACT"], start=0)
 
 
 @dataclass
@@ -30,14 +31,14 @@ class Finding:
 
 
 @dataclass
-class Suspect:
+class Candidate:
     """A mistake that is wrong only on calls where the learner's code is. The sets are of trials."""
 
     mistake: Mistake
     shows: set[int] = field(default_factory=set)  # It gets these wrong.
     explains: set[int] = field(default_factory=set)  # It gets these wrong just as the learner does.
     misses: set[int] = field(default_factory=set)  # Its error is unlike the learner's.
-    marks: set[float | str] = field(default_factory=set)  # Its wrong fractions that the two share.
+    fractions: set[float | str] = field(default_factory=set)  # Wrong ones that the two share.
     overlap: float = 0.0  # How much of its error the learner shares, added up over the trials.
 
 
@@ -49,8 +50,8 @@ class Matcher:
         self.wrong = [trial.wrong for trial in trials]
         self.order = [*range(1, len(trials)), 0]  # The shown case can be slow.
         self.evidence = sum(trial.wrong and distinctive(trial.got) for trial in trials)
-        self.work, self.fitted = 0.0, Fit.NONE
-        self.suspects: list[Suspect] = []
+        self.work, self.best_fit = 0.0, Fit.NONE
+        self.candidates: list[Candidate] = []
         self._outcomes: dict[tuple[Mistake, int], Outcome | None] = {}
 
     def single(self) -> Finding | None:
@@ -58,25 +59,25 @@ class Matcher:
         # Many steps can hang or crash alike, but a whole wrong version was written to hang so.
         usable = [m for m in self.catalogue.mistakes if self.evidence or not m.changes]
         fits = {mistake: self._fit(mistake) for mistake in usable}
-        self.fitted = max(fits.values(), default=Fit.NONE)
-        entry = self._one_name(m for m, fit in fits.items() if fit and fit == self.fitted)
+        self.best_fit = max(fits.values(), default=Fit.NONE)
+        entry = self._one_name(m for m, fit in fits.items() if fit and fit == self.best_fit)
         return Finding([entry], shown=self.trials[0].error > 0) if entry else None
 
     def pair(self) -> Finding | None:
-        """After `single`: two that do. The likeliest suspect is tried with each other one first."""
-        if self.fitted or self.evidence < 2:
+        """After `single`: two that do. The likeliest candidate is paired first."""
+        if self.best_fit or self.evidence < 2:
             return None
         self._survey()
         cheap, self.work = self.work <= SURVEY_WORK, 0
-        fitting: list[tuple[Suspect, ...]] = []
-        for rank, one in enumerate(self.suspects):
-            if fitting and one.overlap < self.suspects[rank - 1].overlap:
+        fitting: list[tuple[Candidate, ...]] = []
+        for rank, one in enumerate(self.candidates):
+            if fitting and one.overlap < self.candidates[rank - 1].overlap:
                 break
             if one.overlap <= 0 and not cheap:
                 break  # With nothing to go on, the search would not get far.
             first = next((i for i in self.order if self.wrong[i] and i not in one.explains), 1)
             # Its partner should make no difference where it does the explaining alone.
-            others = sorted(self.suspects[rank + 1 :], key=lambda s: len(s.shows & one.explains))
+            others = sorted(self.candidates[rank + 1 :], key=lambda c: len(c.shows & one.explains))
             for other in others:
                 if self.work > PAIR_WORK:
                     return self._both_names(fitting)
@@ -96,13 +97,13 @@ class Matcher:
         On a plain call many mistakes look alike, so it must share several wrong fractions with the
         learner's code, seldom miss, and explain two calls more than any mistake of another name.
         """
-        if not self.suspects:
+        if not self.candidates:
             return None
-        best = max(self.suspects, key=lambda s: (len(s.explains), -len(s.misses)))
+        best = max(self.candidates, key=lambda c: (len(c.explains), -len(c.misses)))
         explains = best.explains - {0}  # The shown case may be on the panel too.
-        if len(best.marks) < 4 or len(explains) < max(2, 3 * len(best.misses - {0})):
+        if len(best.fractions) < 4 or len(explains) < max(2, 3 * len(best.misses - {0})):
             return None
-        rivals = [s.mistake for s in self.suspects if len(explains - s.explains) < 2]
+        rivals = [c.mistake for c in self.candidates if len(explains - c.explains) < 2]
         if not (entry := self._one_name(rivals)):
             return None
         rest = [i for i in self.order if self.wrong[i] and i not in best.explains]
@@ -134,70 +135,70 @@ class Matcher:
         """Whether a mistake behaves as the learner's code did, in a way that is distinctive.
 
         Where it has no answer, as when its values grow without end, any wrong answer agrees with
-        it, provided that it matches twice elsewhere. Code that was merely slow is excused alike.
+        it, provided that it matches twice elsewhere. Code that was merely slow is treated alike.
         """
-        matches, hangs, excused = 0, False, False
+        matches, hangs, partial = 0, False, False
         for index in sorted(self.order, key=lambda index: index != first):
             got, outcome = self.trials[index].got, self._outcome(mistake, index, is_pair)
             if outcome is None:  # The shown case may be too large to run, but the panel is not.
-                excused |= index > 0
+                partial |= index > 0
             elif same(outcome, got):
                 matches += self.wrong[index] and distinctive(got)
                 hangs |= got is HANGS and not mistake.changes
             elif self.wrong[index] and (_no_answer(outcome) or (got is HANGS and index > 0)):
-                excused = True
+                partial = True
             else:
                 return Fit.NONE
-        if excused:
-            return Fit.EXCUSED if matches >= 2 else Fit.NONE
+        if partial:
+            return Fit.PARTIAL if matches >= 2 else Fit.NONE
         return Fit.EXACT if matches or hangs else Fit.NONE
 
     def _survey(self) -> None:
         """Rule out what is wrong where the learner is right, and weigh up the rest."""
         self.work = 0
-        suspects = [Suspect(mistake) for mistake in self.catalogue.mistakes]
+        candidates = [Candidate(mistake) for mistake in self.catalogue.mistakes]
         for index in self.order:
             if self.work > SURVEY_WORK:  # From here, only those that have something to show.
-                suspects, rest = [s for s in suspects if s.explains], suspects
-                self.suspects += [s for s in rest if not s.explains]
-            suspects = [s for s in suspects if self._weigh(s, index)]
-        self.suspects = sorted(suspects + self.suspects, key=lambda s: -s.overlap)
+                candidates, rest = [c for c in candidates if c.explains], candidates
+                self.candidates += [c for c in rest if not c.explains]
+            candidates = [c for c in candidates if self._weigh(c, index)]
+        self.candidates = sorted(candidates + self.candidates, key=lambda c: -c.overlap)
 
-    def _weigh(self, suspect: Suspect, index: int) -> bool:
-        """Add one trial to the evidence. False if it rules the suspect out."""
-        if index == 0 and (not suspect.explains or self.work > 2 * SURVEY_WORK):
+    def _weigh(self, candidate: Candidate, index: int) -> bool:
+        """Add one trial to the evidence. False if it rules the candidate out."""
+        if index == 0 and not candidate.explains:
             return True
-        trial, outcome = self.trials[index], self._outcome(suspect.mistake, index)
+        trial, outcome = self.trials[index], self._outcome(candidate.mistake, index)
         if outcome is None or same(outcome, trial.want):
             return True
         if not self.wrong[index]:
-            suspect.overlap -= 1
+            candidate.overlap -= 1
             return trial.want.tolist() in (0, 1)  # Two wrongs often make a right yes or no.
-        suspect.shows.add(index)
+        candidate.shows.add(index)
         if isinstance(outcome, str) or not trial.shaped or outcome.shape != trial.want.shape:
             alike = distinctive(outcome) and same(outcome, trial.got)
-            shared, left, marks = 0.0, 0.0 if alike else np.inf, [str(outcome)]
+            shared, left, fractions = 0.0, 0.0 if alike else np.inf, [str(outcome)]
         else:
-            spoiled = ~close(outcome, trial.want)
-            shared = close(outcome, trial.got)[spoiled].mean()
+            errors = ~close(outcome, trial.want)
+            shared = close(outcome, trial.got)[errors].mean()
             left = abs(outcome - trial.got).max() / trial.error  # Of the learner's error.
-            marks = [number for number in outcome[spoiled][:99].round(6) if number % 1]
+            fractions = [number for number in outcome[errors][:99].round(6) if number % 1]
         if left <= ROUNDING:
-            suspect.explains.add(index)
-            suspect.marks.update(marks)
+            candidate.explains.add(index)
+            candidate.fractions.update(fractions)
         elif shared < 1 and left > 0.3 and not _no_answer(outcome):
-            suspect.misses.add(index)
-        suspect.overlap += 1 if left <= ROUNDING else shared / 2
+            candidate.misses.add(index)
+        candidate.overlap += 1 if left <= ROUNDING else shared / 2
         return True
 
-    def _both_names(self, pairs: list[tuple[Suspect, ...]]) -> Finding | None:
+    def _both_names(self, pairs: list[tuple[Candidate, ...]]) -> Finding | None:
         """Only what all the pairs that fit agree on is said."""
         if not pairs:
             return None
         named: dict[Entry, Mistake] = {}
         for member in pairs[0]:
-            kin = _family(member.mistake.entry)
-            alike = [[s.mistake for s in two if _family(s.mistake.entry) == kin] for two in pairs]
+            family = _family(member.mistake.entry)
+            alike = [[c.mistake for c in p if _family(c.mistake.entry) == family] for p in pairs]
             if all(alike) and (entry := self._one_name(some[0] for some in alike)):
                 named[entry] = member.mistake
         shown = {entry: self._changes_shown(mistake) for entry, mistake in named.items()}

@@ -116,7 +116,7 @@ class Sampled(Catalogue):
         fitting = [
             (sum(_log_likelihood(version, choices) for choices in made), name)
             for name, version in self.chances.wrong
-            if fits(version, made)
+            if name not in self.without and fits(version, made)
         ]
         return Finding([table()[max(fitting)[1]]]) if fitting else None
 

@@ -104,25 +104,27 @@ def cached(function: Callable[[*Args], T]) -> Callable[[*Args], T]:
 
     def key(run: Run, args: tuple[Any, ...]) -> Any:
         changes = frozenset(change for change in run.changes.items() if change[0] in taken)
-        return changes, *(arg.tobytes() if isinstance(arg, np.ndarray) else arg for arg in args)
+        return changes, *((a.shape, a.tobytes()) if isinstance(a, np.ndarray) else a for a in args)
 
     @functools.wraps(function)
     def call(*args: *Args) -> T:
         if (run := _RUN.get()) is None or not run.changes:
             return function(*args)
         if found := results.get(key(run, args)):
-            run.work += found[1]
-            if run.work > run.limit:
-                raise TooLong
-            return found[0]
-        if len(results) > MAX_CACHED:
-            results.clear()
-        outer, before, run.steps = run.steps, run.work, taken
-        try:
-            result = function(*args)
-        finally:
-            run.steps = outer
-        results[key(run, args)] = result, run.work - before
+            result, work = found
+            run.work += work
+        else:
+            outer, before, run.steps = run.steps, run.work, taken
+            try:
+                result = function(*args)
+            finally:
+                run.steps = outer
+            if len(results) > MAX_CACHED:
+                results.clear()
+            results[key(run, args)] = result, run.work - before
+        run.steps.update(taken)
+        if run.work > run.limit:
+            raise TooLong
         return result
 
     return call

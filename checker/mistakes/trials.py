@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,16 +31,16 @@ class Trial:
     want: Array
     result: Any = None  # What `got` is a view of: the returned value, or the error.
 
-    @property
+    @cached_property
     def wrong(self) -> bool:
         return not same(self.got, self.want)
 
-    @property
+    @cached_property
     def shaped(self) -> bool:
         """Whether `got` is finite numbers, in the shape of `want`."""
         return finite(self.got) and self.got.shape == self.want.shape
 
-    @property
+    @cached_property
     def error(self) -> float:
         """The largest difference from `want`."""
         return float(abs(self.got - self.want).max(initial=0)) if self.shaped else np.inf
@@ -52,7 +53,11 @@ class Trial:
 def same(one: Outcome, other: Outcome, tol: float = 1e-7) -> bool:
     if isinstance(one, str) or isinstance(other, str):
         return isinstance(one, str) and isinstance(other, str) and one == other
-    return one.shape == other.shape and bool(close(one, other, tol).all())
+    # Most outcomes differ early on, and plain Python sees that sooner than NumPy.
+    firsts = zip(one.flat[:8].tolist(), other.flat[:8].tolist())
+    if one.shape != other.shape or any(abs(x - y) > tol * (1 + abs(x)) for x, y in firsts):
+        return False
+    return bool(close(one, other, tol).all())
 
 
 def close(one: Array, other: Array, tol: float = 1e-7) -> Array:

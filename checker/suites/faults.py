@@ -1,25 +1,21 @@
 """What the wrong versions do, where no catalogue has it already."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from checker import oracle
+from checker.mistakes.steps import Function
 from checker.models import MDP, Array
-from checker.suites.versions import PLAIN, Function, solved
-
-
-def first_legal(mdp: MDP, *_: Array) -> Array:
-    return oracle.greedy(mdp, 0 * mdp.R)
+from checker.suites.versions import solved
 
 
 def nearly_sure(mdp: MDP, choices: Array) -> Array:
     return np.asarray(0.9 * np.eye(mdp.n_actions)[choices] + 0.1 * oracle.uniform(mdp))
 
 
-def see_saw(among: Array) -> Array:
+def plus_and_minus(among: Array) -> Array:
     """Rows that sum to 0: 1 at the first of the marked actions, and -1 at the second if any."""
     rank = among * among.cumsum(axis=1)
     return np.asarray((1.0 * (rank == 1) - (rank == 2)) * (rank.max(axis=1, keepdims=True) > 1))
@@ -27,7 +23,7 @@ def see_saw(among: Array) -> Array:
 
 def others_cancel(mdp: MDP, choices: Array) -> Array:
     policy = np.eye(mdp.n_actions)[choices]
-    return np.asarray(policy + see_saw(mdp.legal & (policy == 0)))
+    return np.asarray(policy + plus_and_minus(mdp.legal & (policy == 0)))
 
 
 def as_good_as_best(mdp: MDP, Q: Array) -> Array:
@@ -36,17 +32,13 @@ def as_good_as_best(mdp: MDP, Q: Array) -> Array:
 
 def ties_cancel(mdp: MDP, Q: Array) -> Array:
     """Two best actions get 2 and -1, which breaks no law but that of the sign."""
-    return np.asarray(oracle.greedy(mdp, Q) + see_saw(mdp.legal & as_good_as_best(mdp, Q)))
+    return np.asarray(oracle.greedy(mdp, Q) + plus_and_minus(mdp.legal & as_good_as_best(mdp, Q)))
 
 
 def illegal_ties(mdp: MDP, Q: Array) -> Array:
     tied = ~mdp.legal & as_good_as_best(mdp, Q)
     illegal = np.eye(mdp.n_actions)[tied.argmax(axis=1)]
     return np.where(tied.any(axis=1, keepdims=True), illegal, oracle.greedy(mdp, Q))
-
-
-def idle_at_the_end(mdp: MDP, Q: Array) -> Array:
-    return np.asarray(oracle.greedy(mdp, Q) * ~mdp.terminal[:, None])
 
 
 def future_after_the_end(mdp: MDP, V: Array) -> Array:
@@ -65,27 +57,20 @@ def late_rewards(mdp: MDP) -> MDP:
     return replace(mdp, R=mdp.gamma * mdp.R)
 
 
-def swept(sweeps: int, sweep: Callable[[Array], Array], mdp: MDP) -> Array:
-    return functools.reduce(lambda V, _: sweep(V), range(sweeps), np.zeros(mdp.n_states))
-
-
 def with_policy(mdp: MDP, V: Array) -> tuple[Array, Array]:
     return V, oracle.greedy(mdp, oracle.q_values(mdp, V))
-
-
-def five_sweeps(mdp: MDP, policy: Array, *_: float) -> Array:
-    return swept(5, lambda V: PLAIN["evaluation_sweep"](mdp, policy, V), mdp)
 
 
 def cleared_afterwards(mdp: MDP, policy: Array, *_: float) -> Array:
     return np.asarray(oracle.policy_value(unending(mdp), policy) * ~mdp.terminal)
 
 
-def capped_sweeps(mdp: MDP, *_: float) -> tuple[Array, Array]:
+def capped_sweeps(mdp: MDP, tol: float = 0) -> tuple[Array, Array]:
     R, P = np.where(mdp.legal, mdp.R, -np.inf), mdp.gamma * mdp.P
-    return with_policy(
-        mdp, swept(300, lambda V: np.where(mdp.terminal, 0, (R + P @ V).max(1)), mdp)
-    )
+    V = np.zeros(mdp.n_states)
+    for _ in range(300):
+        V = np.where(mdp.terminal, 0, (R + P @ V).max(axis=1))
+    return with_policy(mdp, V)
 
 
 def illegal_pays_nothing(mdp: MDP, *_: float) -> tuple[Array, Array]:
@@ -101,18 +86,17 @@ def one_round(mdp: MDP) -> tuple[Array, Array]:
     return oracle.policy_value(mdp, policy), policy
 
 
-def unmasked(mdp: MDP, V: Array) -> Array:
-    Q = oracle.q_values(mdp, V)
-    tempted = oracle.best(mdp, Q) < Q.max(axis=1) - 1e-6
-    return np.where(
-        tempted[:, None], np.eye(mdp.n_actions)[Q.argmax(axis=1)], oracle.greedy(mdp, Q)
-    )
+def unmasked(mdp: MDP, Q: Array) -> Array:
+    """An illegal action is taken where it is clearly ahead."""
+    ahead = oracle.best(mdp, Q) < Q.max(axis=1) - 1e-6
+    return np.where(ahead[:, None], np.eye(mdp.n_actions)[Q.argmax(axis=1)], oracle.greedy(mdp, Q))
 
 
 def choosing(rule: Callable[[MDP, Array], Array]) -> Function:
-    """A solver with the right V, whose policy comes from V by this rule."""
-    return lambda mdp, *_: (V := solved(mdp)[0], rule(mdp, V))
+    """A solver with the right V, whose policy comes from the right Q by this rule."""
+    return lambda mdp, *_: (V := solved(mdp)[0], rule(mdp, oracle.q_values(mdp, V)))
 
 
-def choosing_by_Q(rule: Callable[[MDP, Array], Array]) -> Function:
-    return choosing(lambda mdp, V: rule(mdp, oracle.q_values(mdp, V)))
+def ignoring_rewards(mdp: MDP, *_: float) -> tuple[Array, Array]:
+    V = solved(mdp)[0]
+    return V, oracle.greedy(mdp, mdp.P @ V)

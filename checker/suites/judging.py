@@ -18,7 +18,7 @@ from checker.suites.wrong import Suite
 # If no case has brought out a wrong version's mistake, more are drawn, from each of these seeds.
 SEEDS = range(4)
 ASSERTIONS, SKIPS = ("AssertionError", "Failed"), ("Skipped", "XFailed")
-PLAIN = ImplVersion()
+UNCHANGED = ImplVersion()
 # What Hypothesis says when `@given`, or `draw`, gets a function in place of a strategy.
 NOT_CALLED = r"Expected a SearchStrategy .*<function |'function' object has no attribute 'validate'"
 
@@ -31,7 +31,7 @@ def expect_good_test(impl: Impl, suite: Suite, name: str) -> None:
     examination.admit([name] * (is_stub.get(name) is False) + added, called)
     survivor = examination.survivor()
     if survivor and is_stub.get(name):
-        examination.run(name, PLAIN)  # This reports that it is still to be written.
+        examination.run(name, UNCHANGED)  # This reports that it is still to be written.
     if not examination.tests:
         problem = f"The test {name} is missing, or is marked to be skipped."
         raise Accident("error", f"{problem} Give it the name that it has in the stub.")
@@ -62,7 +62,7 @@ class Examination:
         for test in tests:
             if test != self.name and functions.isdisjoint(called.get(test, functions)):
                 continue  # An earlier check has run it, and it is about something else.
-            run = self.run(test, PLAIN)
+            run = self.run(test, UNCHANGED)
             if test == self.name or run.called & functions or (run.failure and not run.called):
                 self._expect_pass(run)
                 self.tests[test] = run.called
@@ -73,7 +73,7 @@ class Examination:
 
         Right versions come between the wrong ones and after them, so a run's turn tells nothing.
         """
-        right = [v for v in self.suite.right if v.changes and self._concerned(v)] or [PLAIN]
+        right = [v for v in self.suite.right if v.changes and self._concerned(v)] or [UNCHANGED]
         middle = itertools.chain(*itertools.zip_longest(self.wrong[1:], right[1:]))
         survivor = None
         for version in filter(None, [self.wrong[0], *middle, right[0]]):
@@ -90,11 +90,11 @@ class Examination:
             raise Accident("wrong", problem, mistake="impl-not-called")
         number = f"{self.wrong.index(version) + 1} of {len(self.wrong)}"
         problem = f"Wrong version {number} passes your test. In it, {version.behaviour}."
-        if not (spoiled := [call for call in calls if _is_wrong(call)]):
+        if not (wrong := [call for call in calls if _is_wrong(call)]):
             mistake = "inputs-too-narrow" if calls else "function-not-called"
             raise Accident("wrong", problem, mistake=mistake)
-        self._show(call := min(spoiled, key=_size))
-        right = PLAIN.answer(call.function, call.kwargs)
+        self._show(call := min(wrong, key=_size))
+        right = UNCHANGED.answer(call.function, call.kwargs)
         answers = _answer("Your test accepted", call.result), _answer("A right answer is", right)
         raise Accident("wrong", "\n".join([problem, *answers]), mistake="wrong-answer-accepted")
 
@@ -110,7 +110,7 @@ class Examination:
                 run = self.run(test, version, seed)
                 if run.failure and run.failure.error not in SKIPS:
                     if seed:  # These cases are new, so they may fail whatever the answer.
-                        self._expect_pass(self.run(test, PLAIN, seed))
+                        self._expect_pass(self.run(test, UNCHANGED, seed))
                     return None
                 calls += [call for call in run.calls if call.function in version.changes]
             if any(map(_is_wrong, calls)):
@@ -163,7 +163,7 @@ class Examination:
 
 def _is_wrong(call: Call) -> bool:
     """Whether an answer is so far out that any fair margin would notice."""
-    right = PLAIN.answer(call.function, call.kwargs)
+    right = UNCHANGED.answer(call.function, call.kwargs)
     got, want = flat(call.result), flat(right)
     if isinstance(right, tuple):  # Policies may differ, so compare what all right ones share.
         mdp = call.kwargs["mdp"]

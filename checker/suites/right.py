@@ -10,8 +10,6 @@ from checker.models import MDP, Array
 from checker.stories import solve
 from checker.suites.versions import PLAIN, ImplVersion, solved
 
-TieBreak = Callable[[MDP, Array], Array]
-
 
 def shared(mdp: MDP, Q: Array, margin: float = 0.0) -> Array:
     tied = mdp.legal & (oracle.best(mdp, Q)[:, None] - margin <= Q)

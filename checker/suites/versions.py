@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from checker import expect, oracle
-from checker.mistakes import Catalogue
 from checker.mistakes.catalogues import e02_policies, e05_q_values, e06_advantages
+from checker.mistakes.steps import Function
 from checker.models import MDP, Array
 from checker.stories import solve
 
-Function = Callable[..., Any]
 MAX_PAIRS, LARGEST, MAX_GAMMA = 400, 1e13, 0.9999
 
 
@@ -66,11 +65,6 @@ class ImplVersion:
 def flat(answer: Any) -> Array:
     parts = answer if isinstance(answer, tuple) else [answer]
     return np.concatenate([np.ravel(part) for part in parts]).astype(float)
-
-
-def catalogued(catalogue: Catalogue, name: str) -> Function:
-    """The first wrong version of a function that has this name."""
-    return next(m for m in catalogue.mistakes if m.entry.name == name and len(m.changes) == 1)
 
 
 def accepted(function: str, args: Any, kwargs: Any) -> dict[str, Any]:

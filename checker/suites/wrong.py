@@ -9,28 +9,27 @@ Each law that a lesson asks for has a version that breaks it alone, unless the o
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from types import ModuleType
 from typing import Any
 
 from checker import oracle
-from checker.mistakes.catalogues import e02_policies as e02
-from checker.mistakes.catalogues.e05_q_values import compute_Q
-from checker.mistakes.catalogues.e06_advantages import advantages
-from checker.mistakes.catalogues.e07_improvement import greedy_policy
+from checker.mistakes import Catalogue
+from checker.mistakes.catalogues import (
+    e02_policies,
+    e04_evaluation,
+    e05_q_values,
+    e06_advantages,
+    e07_improvement,
+)
 from checker.mistakes.catalogues.e09_value_iteration import optimality_sweep
+from checker.mistakes.steps import Function
 from checker.models import MDP
 from checker.suites import faults
 from checker.suites.right import RIGHT
-from checker.suites.versions import PLAIN, Function, ImplVersion, catalogued
+from checker.suites.versions import PLAIN, ImplVersion
 
 Misreading = Callable[[MDP], MDP]
 VALUES = ("evaluation_sweep", "policy_evaluation", "compute_Q")
-CATALOGUES = {
-    "uniform_policy": e02.uniform_policy,
-    "deterministic_policy": e02.deterministic_policy,
-    "greedy_policy": greedy_policy,
-    "compute_Q": compute_Q,
-    "advantages": advantages,
-}
 
 
 @dataclass(frozen=True)
@@ -45,12 +44,19 @@ class Suite:
         return [v for v in RIGHT if not v.changes or v.changes.keys() & set(self.functions)]
 
 
-def known(function: str, name: str, behaviour: str) -> ImplVersion:
-    return own(function, name, behaviour, catalogued(CATALOGUES[function], name))
+def catalogued(catalogue: Catalogue, name: str) -> Function:
+    """The first wrong version of a function that has this name. It is found when it is called."""
+    return lambda *args: next(m for m in catalogue.mistakes if m.entry.name == name)(*args)
 
 
-def own(function: str, name: str, behaviour: str, wrong: Function) -> ImplVersion:
-    return ImplVersion(name, f"{function} {behaviour}", {function: wrong})
+def versions_of(function: str, module: ModuleType | None = None) -> Callable[..., ImplVersion]:
+    """Makes versions in which one function is wrong: as given, or as in the module's catalogue."""
+
+    def version(name: str, behaviour: str, wrong: Function | None = None) -> ImplVersion:
+        wrong = wrong or catalogued(getattr(module, function), name)
+        return ImplVersion(name, f"{function} {behaviour}", {function: wrong})
+
+    return version
 
 
 def misread(functions: tuple[str, ...], name: str, behaviour: str, seen: Misreading) -> ImplVersion:
@@ -71,55 +77,57 @@ def one_gamma(gamma: float) -> ImplVersion:
     return replace(version, for_gamma=one_gamma)
 
 
+uniform_policy = versions_of("uniform_policy", e02_policies)
+deterministic_policy = versions_of("deterministic_policy", e02_policies)
+greedy_policy = versions_of("greedy_policy", e07_improvement)
+policy_evaluation = versions_of("policy_evaluation", e04_evaluation)
+compute_Q = versions_of("compute_Q", e05_q_values)
+advantages = versions_of("advantages", e06_advantages)
+policy_iteration = versions_of("policy_iteration")
+value_iteration = versions_of("value_iteration")
+
 POLICY_LAWS = Suite(
     ("uniform_policy", "deterministic_policy", "greedy_policy"),
     {
         "test_uniform_policy": [
-            known("uniform_policy", "policy-not-normalised", "gives rows that add up to too much"),
-            known("uniform_policy", "illegal-actions-included", "takes illegal actions too"),
-            known("uniform_policy", "terminal-row-empty", "does nothing in a terminal state"),
-            own(
-                "uniform_policy",
+            uniform_policy("policy-not-normalised", "gives rows that add up to too much"),
+            uniform_policy("illegal-actions-included", "takes illegal actions too"),
+            uniform_policy("terminal-row-empty", "does nothing in a terminal state"),
+            uniform_policy(
                 "first-action-only",
                 "gives a real policy, but favours one action",
-                faults.first_legal,
+                lambda mdp: oracle.greedy(mdp, 0 * mdp.R),
             ),
         ],
         "test_deterministic_policy": [
-            known("deterministic_policy", "other-actions-not-cleared", "takes other actions too"),
-            known("deterministic_policy", "choices-counted-from-one", "takes the wrong action"),
-            known("deterministic_policy", "one-choice-for-all", "acts alike in every state"),
-            known("deterministic_policy", "terminal-row-empty", "does nothing in a terminal state"),
-            own(
-                "deterministic_policy",
+            deterministic_policy("other-actions-not-cleared", "takes other actions too"),
+            deterministic_policy("choices-counted-from-one", "takes the wrong action"),
+            deterministic_policy("one-choice-for-all", "acts alike in every state"),
+            deterministic_policy("terminal-row-empty", "does nothing in a terminal state"),
+            deterministic_policy(
                 "epsilon-greedy",
                 "gives a real policy, but is not quite sure of its choice",
                 faults.nearly_sure,
             ),
-            own(
-                "deterministic_policy",
+            deterministic_policy(
                 "other-actions-not-cleared",
                 "gives 1 and -1 to two other legal actions, where there are two",
                 faults.others_cancel,
             ),
         ],
         "test_greedy_policy": [
-            known("greedy_policy", "worst-action-chosen", "takes a legal action, but a poor one"),
-            known(
-                "greedy_policy", "illegal-actions-count", "takes an illegal action if its Q is best"
-            ),
-            known("greedy_policy", "ties-not-shared", "gives too much probability where Qs tie"),
-            known("greedy_policy", "epsilon-greedy", "takes a worse action once in a while"),
-            known("greedy_policy", "largest-size-chosen", "goes wrong where some Q is negative"),
-            known("greedy_policy", "terminal-row-empty", "does nothing in a terminal state"),
-            own(
-                "greedy_policy",
+            greedy_policy("worst-action-chosen", "takes a legal action, but a poor one"),
+            greedy_policy("illegal-actions-count", "takes an illegal action if its Q is best"),
+            greedy_policy("ties-not-shared", "gives too much probability where Qs tie"),
+            greedy_policy("epsilon-greedy", "takes a worse action once in a while"),
+            greedy_policy("largest-size-chosen", "goes wrong where some Q is negative"),
+            greedy_policy("terminal-row-empty", "does nothing in a terminal state"),
+            greedy_policy(
                 "illegal-action-ties",
                 "takes an illegal action that ties with the best legal one",
                 faults.illegal_ties,
             ),
-            own(
-                "greedy_policy",
+            greedy_policy(
                 "ties-not-shared",
                 "gives 2 and -1 to two actions that tie",
                 faults.ties_cancel,
@@ -132,50 +140,46 @@ ADVANTAGE_LAWS = Suite(
     (*VALUES, "V_from_Q", "advantages", "check_zero_advantage"),
     {
         "test_advantages_average_to_zero": [
-            known("advantages", "advantage-wrong-baseline", "compares with the best action"),
-            known("compute_Q", "gamma-omitted", "does not discount"),
-            own(
-                "policy_evaluation",
+            advantages("advantage-wrong-baseline", "compares with the best action"),
+            compute_Q("gamma-omitted", "does not discount"),
+            policy_evaluation(
                 "policy-ignored",
                 "is right only for the uniform policy",
                 lambda mdp, *_: oracle.policy_value(mdp, oracle.uniform(mdp)),
             ),
-            own("policy_evaluation", "silent-sweep-cap", "stops too soon", faults.five_sweeps),
+            policy_evaluation("silent-sweep-cap", "stops too soon"),
         ],
         "test_nothing_counts_after_the_end": [
             misread(
                 VALUES, "terminal-leak", "V and Q both go on past a terminal state", faults.unending
             ),
-            own(
-                "policy_evaluation",
+            policy_evaluation(
                 "terminal-leak",
                 "gives 0 for a terminal state, yet lets its rewards leak into other states",
                 faults.cleared_afterwards,
             ),
-            known("compute_Q", "terminal-keeps-reward", "collects a reward in a terminal state"),
-            own(
-                "compute_Q",
+            compute_Q("terminal-keeps-reward", "collects a reward in a terminal state"),
+            compute_Q(
                 "terminal-leak",
                 "collects no reward in a terminal state, but still counts the next state",
                 faults.future_after_the_end,
             ),
-            own(
-                "policy_evaluation",
+            policy_evaluation(
                 "terminal-init-nonzero",
                 "gives 1 for a terminal state, and the right values elsewhere",
                 lambda mdp, policy, *_: oracle.policy_value(mdp, policy) + mdp.terminal,
             ),
         ],
         "test_advantages_by_hand": [
-            known("advantages", "advantage-sign-flipped", "makes good actions look bad"),
+            advantages("advantage-sign-flipped", "makes good actions look bad"),
             misread(
                 VALUES,
                 "gamma-on-reward",
                 "V and Q both discount once too often",
                 faults.late_rewards,
             ),
-            known("compute_Q", "gamma-omitted", "does not discount"),
-            own("policy_evaluation", "rewards-negated", "gives V the wrong sign", faults.negated_V),
+            compute_Q("gamma-omitted", "does not discount"),
+            policy_evaluation("rewards-negated", "gives V the wrong sign", faults.negated_V),
             ImplVersion(
                 "sign-flipped",
                 "V has the wrong sign, but compute_Q and advantages make up for it",
@@ -199,8 +203,10 @@ ADVANTAGE_LAWS = Suite(
 )
 
 SOLVERS = ("policy_iteration", "optimality_sweep", "value_iteration")
-STOPS_EARLY = own(
-    "value_iteration",
+NEVER_IMPROVES = policy_iteration(
+    "policy-never-improved", "never improves its policy", faults.one_round
+)
+STOPS_EARLY = value_iteration(
     "silent-sweep-cap",
     "stops after 300 sweeps, which is too few when gamma is as large as 0.99",
     faults.capped_sweeps,
@@ -209,20 +215,14 @@ SOLVER_LAWS = Suite(
     SOLVERS,
     {
         "test_the_solvers_agree": [
-            own(
-                "policy_iteration",
-                "policy-never-improved",
-                "never improves its policy",
-                faults.one_round,
-            ),
+            NEVER_IMPROVES,
             misread(
                 SOLVERS[1:],
                 "terminal-leak",
                 "value_iteration goes on collecting rewards in a terminal state",
                 faults.unending,
             ),
-            own(
-                "value_iteration",
+            value_iteration(
                 "illegal-q-left-zero",
                 "goes wrong in a state that has an illegal action and a value below 0",
                 faults.illegal_pays_nothing,
@@ -248,50 +248,39 @@ SOLVER_LAWS = Suite(
                 dict.fromkeys(SOLVERS, faults.illegal_pays_nothing)
                 | {"optimality_sweep": catalogued(optimality_sweep, "illegal-q-left-zero")},
             ),
-            own(
-                "policy_iteration",
-                "policy-never-improved",
-                "never improves its policy",
-                faults.one_round,
-            ),
+            NEVER_IMPROVES,
             STOPS_EARLY,
         ],
         "test_the_policies_are_optimal": [
-            own(
-                "policy_iteration",
+            policy_iteration(
                 "policy-never-improved",
                 "gives the right V, but a policy that does not earn it",
-                faults.choosing(lambda mdp, V: oracle.uniform(mdp)),
+                faults.choosing(lambda mdp, Q: oracle.uniform(mdp)),
             ),
-            own(
-                "value_iteration",
+            value_iteration(
                 "policy-ignores-reward",
                 "gives the right V, but heads for the best next state whatever the step costs",
-                faults.choosing(lambda mdp, V: oracle.greedy(mdp, mdp.P @ V)),
+                faults.ignoring_rewards,
             ),
-            own(
-                "value_iteration",
+            value_iteration(
                 "illegal-q-left-zero",
                 "gives the right V, but takes an illegal action in a state that is worth below 0",
                 faults.choosing(faults.unmasked),
             ),
-            own(
-                "policy_iteration",
+            policy_iteration(
                 "terminal-row-empty",
                 "gives the right V, but does nothing in a terminal state",
-                faults.choosing_by_Q(faults.idle_at_the_end),
+                faults.choosing(catalogued(e07_improvement.greedy_policy, "terminal-row-empty")),
             ),
-            own(
-                "policy_iteration",
+            policy_iteration(
                 "illegal-action-ties",
                 "gives the right V, but takes an illegal action in a terminal state",
-                faults.choosing_by_Q(faults.illegal_ties),
+                faults.choosing(faults.illegal_ties),
             ),
-            own(
-                "value_iteration",
+            value_iteration(
                 "ties-not-shared",
                 "gives the right V, but 2 and -1 to two actions that tie, as in a terminal state",
-                faults.choosing_by_Q(faults.ties_cancel),
+                faults.choosing(faults.ties_cancel),
             ),
         ],
     },

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from checker.course import CourseError
-from checker.mistakes import HANGS, Catalogue, Trial, always, each, matching, rounds, step
+from checker.mistakes import HANGS, Catalogue, Identity, Trial, always, each, matching, rounds, step
 from checker.mistakes.matching import Matcher
+from checker.mistakes.steps import cached
 
 
 @step
@@ -13,9 +14,7 @@ def discount(gamma):
     return gamma
 
 
-@step
-def paid(reward):
-    return reward
+paid = Identity[float]()
 
 
 @step
@@ -121,6 +120,28 @@ def test_the_search_is_bounded_by_work_whatever_was_asked_before(monkeypatch):
     assert works[0] == works[1]
     monkeypatch.setattr(matching, "PAIR_WORK", -1)
     assert found(lambda r, gamma, v: v - r, catalogue)[0] == ["gamma-omitted"]
+
+
+def test_a_cached_part_is_shared_only_by_runs_that_agree_on_its_steps():
+    computed = []
+
+    @cached
+    def future(gamma, value):
+        computed.append(gamma)
+        return discount(gamma) * value
+
+    def model(reward, gamma, value):
+        return added(paid(reward), future(gamma, value))
+
+    def attempts(catalogue):
+        return [catalogue.run(m, (1.0, 0.5, 8.0), {}, np.inf) for m in catalogue.mistakes]
+
+    catalogue = Catalogue(model, PANEL)
+    assert len(catalogue.mistakes) == 4
+    computed.clear()
+    assert attempts(catalogue) == attempts(catalogue) == attempts(Catalogue(backup, PANEL))
+    assert len(computed) == 3  # For each wrong discount, and for the right one.
+    assert catalogue.run(catalogue.mistakes[0], (1.0, 0.5, 8.0), {}, limit=1) == (None, 1)
 
 
 def test_whole_versions_are_added_as_the_first_release_documented():

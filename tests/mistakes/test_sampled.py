@@ -1,10 +1,13 @@
 """Diagnosing code that draws random numbers."""
 
+import numpy as np
 import pytest
 
 from checker.course import built_in
 from checker.engine.checks import checks_of
 from checker.engine.diagnosis import catalogue_of, diagnose
+from checker.mistakes import Trial
+from checker.mistakes.sampled import Sampled
 from checker.runtime.child.code import Code
 from checker.runtime.in_process import InProcess
 
@@ -44,3 +47,25 @@ def test_a_failure_names_the_first_wrong_step_and_does_its_sum(verdict, code_wit
     assert failure.mistake == "truncation-taken-as-termination"
     assert failure.comparison.rows == [["V[s0]", "episode 2, step 1", "3.5", "3.75"]]
     assert "V[s0] = 2 + 0.25 * (8 + 0.5 * 2 - 2) = 3.75" in failure.working
+
+
+def test_what_is_left_out_is_not_named_and_shifts_no_sign():
+    exercise = COURSE.find("s3")
+    ours = catalogue_of(exercise, "epsilon_greedy")
+    faults, signs = ([test for _, test in some] for some in (ours.faults, ours.signs))
+    without = ["value-for-action", "always-explores"]
+    fewer = Sampled(
+        ours.model,
+        ours.panel,
+        ours.chances,
+        ours.choices,
+        without=without,
+        faults=faults,
+        signs=signs,
+    )
+    assert fewer.signs == ours.signs and len(fewer.faults) == len(faults) - 1
+
+    wrong = next(m for m in ours.mistakes if m.entry.name == "always-explores")
+    trials = [Trial(args, {}, np.zeros(()), np.zeros(()), wrong(*args)) for args in ours.panel]
+    assert ours.finding(trials, lambda *_: []).entries == [wrong.entry]
+    assert fewer.finding(trials, lambda *_: []) is None

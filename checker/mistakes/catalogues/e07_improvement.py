@@ -132,8 +132,6 @@ shaped.mistakes(
 # What a solver is not searched for: it is rare there, or better named by another step.
 RARE = [
     "legal-inverted",
-    "best-of-each-column",
-    "best-of-whole-table",
     "softmax-for-greedy",
     "epsilon-greedy",
     "value-for-probability",

@@ -18,13 +18,13 @@ from checker.models import MDP, Array
 from checker.strategies import relabelled
 from checker.strategies.solvers import side_by_side, swapped, toll_road
 
-evaluated = cached(evaluate)
+cached_evaluate = cached(evaluate)
 
 
 def iterate(mdp: MDP, policy: Array) -> Any:
     """Policy iteration from this start."""
     for count in rounds(6 + 2 * mdp.n_states):
-        V = evaluated(mdp, policy, 1e-10)
+        V = cached_evaluate(mdp, policy, 1e-10)
         Q = improving(mdp, V)
         policy, old = switched(Q, greedy(mdp, candidates(Q, policy)), policy), policy
         if stable(mdp, policy, old) or count + 1 == round_cap(np.inf):

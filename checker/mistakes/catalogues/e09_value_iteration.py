@@ -8,8 +8,9 @@ from checker import oracle
 from checker.mistakes import Catalogue, each, rounds, step
 from checker.mistakes.catalogues import solving, stopping
 from checker.mistakes.catalogues.arrays import first_true, last_true
-from checker.mistakes.catalogues.backup import Sweep, q_values, swept
+from checker.mistakes.catalogues.backup import q_values, swept
 from checker.mistakes.catalogues.worlds import UNDISCOUNTED, WORLDS, some_values
+from checker.mistakes.steps import cached
 from checker.models import MDP, Array
 
 
@@ -66,30 +67,31 @@ largest.mistakes(
         mdp.terminal, 0, np.maximum.accumulate(np.where(mdp.terminal, -np.inf, Q.max(axis=1)))
     ),
     argmax_for_max=lambda mdp, Q: 1.0 * Q.argmax(axis=1),
-    max_over_states=lambda mdp, Q: Q.max(axis=0),
-    max_over_everything=lambda mdp, Q: Q.max(),
+    best_of_each_column=lambda mdp, Q: Q.max(axis=0),
+    best_of_whole_table=lambda mdp, Q: Q.max(),
 )
 
 
 @step
-def converged(sweep: Sweep, mdp: MDP, tol: float) -> Array:
-    return stopping.settle(sweep, mdp, tol)
+def converged(mdp: MDP, tol: float) -> Array:
+    return stopping.settle(lambda V: best_backup(mdp, V), mdp, tol)
 
 
-def until_the_policy_stays(sweep: Sweep, mdp: MDP, tol: float) -> Array:
+def until_the_policy_stays(mdp: MDP, tol: float) -> Array:
     V = np.zeros(mdp.n_states)
     for _ in rounds(100):
-        V, old = sweep(V), V
+        V, old = best_backup(mdp, V), V
         if (solving.with_policy(mdp, V)[1] == solving.with_policy(mdp, old)[1]).all():
             break
     return V
 
 
 converged.mistakes(stops_when_policy_settles=until_the_policy_stays)
+cached_values = cached(converged)
 
 
 def iterate(mdp: MDP, tol: float = 1e-10) -> Any:
-    return solving.with_policy(mdp, converged(lambda V: best_backup(mdp, V), mdp, tol))
+    return solving.with_policy(mdp, cached_values(mdp, tol))
 
 
 optimality_sweep = Catalogue(

@@ -1,4 +1,4 @@
-"""Known mistakes in proper_policy and proper_policy_iteration. The grid's are in grids.py."""
+"""Known mistakes in proper_policy and proper_policy_iteration. The grid has its own module."""
 
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,7 @@ from checker.mistakes.catalogues.arrays import first_true, is_last, last_true
 from checker.mistakes.catalogues.e02_policies import policy_as_indices
 from checker.mistakes.catalogues.e04_evaluation import backed_up
 from checker.mistakes.catalogues.e07_improvement import merit
-from checker.mistakes.catalogues.grids import gridworld_mdp
+from checker.mistakes.catalogues.gridworld_mdp import gridworld_mdp
 from checker.mistakes.catalogues.worlds import ONE_WAY, TOLLS
 from checker.models import MDP, Array
 from checker.oracle.episodes import gridworld

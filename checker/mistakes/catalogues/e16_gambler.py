@@ -1,4 +1,4 @@
-"""Known mistakes in winning_chances and best_stakes. Those in gambler_mdp are in games.py."""
+"""Known mistakes in winning_chances and best_stakes. gambler_mdp has its own module."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,7 +11,7 @@ from checker.mistakes.catalogues import stopping
 from checker.mistakes.catalogues.arrays import last_true
 from checker.mistakes.catalogues.building import undiscounted
 from checker.mistakes.catalogues.e02_policies import policy_as_indices
-from checker.mistakes.catalogues.games import GAMES, gambler_mdp
+from checker.mistakes.catalogues.gambler_mdp import GAMES, gambler_mdp
 from checker.models import MDP, Array
 from checker.oracle.episodes import best_chances, gambler
 

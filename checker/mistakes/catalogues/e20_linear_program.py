@@ -10,12 +10,17 @@ from checker.mistakes import Identity, Trial, step
 from checker.mistakes.catalogues import backup, solving, stopping
 from checker.mistakes.catalogues.arrays import first_true, last_true
 from checker.mistakes.catalogues.e09_value_iteration import legal_only
+from checker.mistakes.steps import cached
 from checker.models import MDP, Array
 
 
 def solve(mdp: MDP) -> Any:
-    V = stopping.settle(lambda V: bounded(tightest(mdp, constraints(mdp, V))), mdp, 1e-10)
-    return solving.with_policy(mdp, read_off(V))
+    return solving.with_policy(mdp, read_off(least_values(mdp)))
+
+
+@cached
+def least_values(mdp: MDP) -> Array:
+    return stopping.settle(lambda V: bounded(tightest(mdp, constraints(mdp, V))), mdp, 1e-10)
 
 
 @step

@@ -141,12 +141,12 @@ pooled.style(
 earning.style(lambda q, true_q: q, matters_to=[counts])
 
 
-one_lot = cached(lot)
+cached_lot = cached(lot)
 
 
 def lots(jack: CarRental, most: int = 0) -> list[tuple[Array, Array]]:
     pairs = map(lot_rates, *rules.by_lot(jack.request_rates, jack.return_rates))
-    return [one_lot(a, b, jack.capacity, max(most, jack.capacity)) for a, b in pairs]
+    return [cached_lot(a, b, jack.capacity, max(most, jack.capacity)) for a, b in pairs]
 
 
 # Without its cut a lot runs off the end of its table, and the error says enough.

@@ -9,7 +9,7 @@ from checker.mistakes import Identity, always, each, step
 from checker.models import CarRental
 
 Count = Any
-Pair = tuple[Any, Any]  # For lot 1, and for lot 2.
+PerLot = tuple[Any, Any]  # For lot 1, and for lot 2.
 
 
 @step
@@ -68,7 +68,7 @@ has_cars.mistakes(
 
 
 @step
-def moved(i: Count, j: Count, move: Count) -> Pair:
+def moved(i: Count, j: Count, move: Count) -> PerLot:
     return i - move, j + move
 
 
@@ -95,7 +95,7 @@ room.mistakes(
 
 
 @step
-def parked(capacity: int, m: Count, n: Count) -> Pair:
+def parked(capacity: int, m: Count, n: Count) -> PerLot:
     return np.minimum(m, capacity), np.minimum(n, capacity)
 
 
@@ -115,7 +115,7 @@ parked.mistakes(
 
 
 @step
-def morning(jack: CarRental, i: Count, j: Count, move: Count) -> Pair:
+def morning(jack: CarRental, i: Count, j: Count, move: Count) -> PerLot:
     return parked(room(jack), *moved(i, j, move))
 
 
@@ -129,12 +129,12 @@ morning.mistakes(
 
 
 @step
-def by_lot(requests: Pair, returns: Pair) -> tuple[Pair, Pair]:
+def by_lot(requests: PerLot, returns: PerLot) -> tuple[PerLot, PerLot]:
     """The rates, or one day's counts, of both lots."""
     return requests, returns
 
 
-def misread(order: str, requests: Pair, returns: Pair) -> tuple[Pair, Pair]:
+def misread(order: str, requests: PerLot, returns: PerLot) -> tuple[PerLot, PerLot]:
     """The four numbers, which count from 0 to 3, in another order."""
     a, b, c, d = ([*requests, *returns][int(place)] for place in order)
     return (a, b), (c, d)
@@ -150,7 +150,7 @@ by_lot.mistakes(
 
 
 @step
-def lot_day(cars: Count, asked: Count, back: Count, capacity: int) -> Pair:
+def lot_day(cars: Count, asked: Count, back: Count, capacity: int) -> PerLot:
     """One lot's (cars next evening, cars that are paid for)."""
     out = rented(cars, asked)
     evening = remaining(cars, asked, out) + arriving(capacity - cars, out, back)
@@ -226,7 +226,7 @@ paid.mistakes(unmet_demand_paid=lambda asked, out: asked + 0 * out)
 
 
 @step
-def reward(jack: CarRental, i: Count, j: Count, move: Count, rentals: Pair) -> Any:
+def reward(jack: CarRental, i: Count, j: Count, move: Count, rentals: PerLot) -> Any:
     jack = prices(jack)
     return jack.rental_income * both(*rentals) - jack.move_cost * billed(move)
 

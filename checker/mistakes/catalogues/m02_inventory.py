@@ -31,7 +31,7 @@ def bike_shop(
         left = stock + order - sold
         paying, kept = counted(np.array(demand), stock + order, sold, left)
         bikes, stored = bought(stock, order, sold), nights(stock, order, kept)
-        costs = signs(unit_cost * bikes, fee * vans(order), storage * stored)
+        costs = total_cost(unit_cost * bikes, fee * vans(order), storage * stored)
         outcomes = list(zip(left.tolist(), demand, (price * paying + costs).tolist()))
         P[stock, action] = row(size, listed(outcomes, stock + order))
         bill = unit_cost * order + fee * (order > 0)
@@ -129,11 +129,11 @@ nights.mistakes(
 
 
 @step
-def signs(bikes: Any, van: float, storage: Any) -> Any:
+def total_cost(bikes: Any, van: float, storage: Any) -> Any:
     return -bikes - van - storage
 
 
-signs.mistakes(
+total_cost.mistakes(
     cost_as_reward=[
         lambda bikes, van, storage: bikes + van + storage,
         lambda bikes, van, storage: bikes + van - storage,

@@ -129,7 +129,7 @@ exploring.mistakes(
     exploration_skips_the_best=lambda q, epsilon: _mixed(q, epsilon, certain(q.argmax(1), q) == 0),
     explores_among_two=lambda q, epsilon: _mixed(q, epsilon, np.arange(q.shape[1]) < 2),
     worst_action_chosen=lambda q, epsilon: _mixed(q, epsilon, True, q.argmin(axis=1)),
-    largest_size_taken=lambda q, epsilon: _mixed(q, epsilon, True, abs(q).argmax(axis=1)),
+    largest_size_chosen=lambda q, epsilon: _mixed(q, epsilon, True, abs(q).argmax(axis=1)),
     best_starts_at_zero=lambda q, epsilon: _mixed(q, epsilon, True, q.clip(0).argmax(axis=1)),
     greedy_action_fixed=each([0, -1], lambda a, q, epsilon: _mixed(q, epsilon, True, a)),
 )

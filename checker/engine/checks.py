@@ -14,11 +14,11 @@ from typing import Any
 
 import hypothesis
 import numpy as np
-from hypothesis.internal.conjecture import providers
 
 from checker.course import CourseError, Exercise
 from checker.engine.impl import Call, Impl
 from checker.runtime.child.accidents import Accident
+from checker.runtime.child.harness import ignore_local_constants
 from checker.runtime.worker import Runner, WorkerError
 
 HYPOTHESIS = "6.179.0"  # As in pyproject.toml.
@@ -27,10 +27,7 @@ if hypothesis.__version__ != HYPOTHESIS:
         f"The checks need Hypothesis {HYPOTHESIS}, since {hypothesis.__version__} would draw other "
         f"cases. Run: {sys.executable} -m pip install hypothesis=={HYPOTHESIS}"
     )
-
-# Hypothesis mixes constants from whichever local modules are imported into its cases, and has no
-# setting to stop it. Left alone, two front ends could give one function two verdicts.
-providers._get_local_constants = lambda: providers._local_constants
+ignore_local_constants()
 
 # Shrinking is bounded by work and not by time, so that it ends on the same case under any load.
 SHRINK_TRIES, SHRINK_LINES, SHRINK_HANGS = 60, 300_000, 2

@@ -95,22 +95,25 @@ class Prober:
         call, error = self.found.calls[-1], self.found.error
         answer = error if isinstance(error, Accident) else call.result
         trials = [self._trial(call.args, call.kwargs, answer)]
-        for args in self.catalogue.panel:
+        for args, want in zip(self.catalogue.panel, self.catalogue.wanted):
             if self.hangs < MAX_HANGS:
-                trials.append(self.probe(args, {}))
+                trials.append(self.probe(args, {}, want))
         return trials
 
-    def probe(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Trial:
+    def probe(self, args: tuple[Any, ...], kwargs: dict[str, Any], want: Any = None) -> Trial:
         try:
             answer = self.runner.call(self.found.calls[-1].function, args, kwargs, self.seconds)
         except Accident as accident:
             answer = accident
             if accident.kind == "timeout":  # With no error, it had to be killed, which is slow.
                 self.hangs += 1 if accident.error else MAX_HANGS
-        return self._trial(args, kwargs, answer)
+        return self._trial(args, kwargs, answer, want)
 
-    def _trial(self, args: tuple[Any, ...], kwargs: dict[str, Any], answer: Any) -> Trial:
-        want = self.catalogue.seen(self.catalogue.right(*args, **kwargs), args)
+    def _trial(
+        self, args: tuple[Any, ...], kwargs: dict[str, Any], answer: Any, want: Any = None
+    ) -> Trial:
+        if want is None:
+            want = self.catalogue.seen(self.catalogue.right(*args, **kwargs), args)
         assert not isinstance(want, str)
         if not isinstance(answer, Accident):
             got = self.catalogue.seen(answer, args)
@@ -129,7 +132,7 @@ def _unsteady(prober: Prober, first: Trial, restart: Callable[[int], Any]) -> st
             restart(seed)
         except Accident:  # The module does not always import, so nothing can be said.
             return first
-        return prober.probe(first.args, first.kwargs)
+        return prober.probe(first.args, first.kwargs, first.want)
 
     if isinstance(first.got, str):
         return None

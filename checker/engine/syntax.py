@@ -4,6 +4,7 @@ import ast
 import io
 import tokenize
 
+from checker.course.source import UNPARSABLE, parse
 from checker.runtime.child.accidents import Accident
 
 OLDEST = (3, 11)
@@ -15,8 +16,8 @@ def too_new(module: str, source: bytes) -> Accident | None:
     """The first such place. A file that this Python can't read either is left to its import."""
     text = source.decode("utf-8-sig", "replace")
     try:
-        ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        parse(text)
+    except UNPARSABLE:
         return None
     try:
         tree = ast.parse(text, feature_version=OLDEST)

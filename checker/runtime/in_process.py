@@ -1,6 +1,6 @@
 """Runs code in this very process, with no limits: for debuggers, and for the course's own code."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from checker.runtime.child.accidents import Accident, Endless, describe
@@ -20,14 +20,7 @@ class InProcess(Runner):
         self.overrides = overrides or {}
         self.printed, self.imports = "", set()
 
-    def load(
-        self,
-        code: Code,
-        module: str,
-        seed: int = 0,
-        stuck: Mapping[str, int] | None = None,
-        sealed: bool = False,
-    ) -> dict[str, Outline]:
+    def load(self, code: Code, module: str, *_: Any, **__: Any) -> dict[str, Outline]:
         self.loader = Loader(code)
         self.loader.install()
         self.subject = self._attempt(lambda: Subject(module))

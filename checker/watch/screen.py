@@ -83,6 +83,8 @@ class Screen:
         yield SegmentLines(shown + [[Segment("")]] * (room - len(shown)), new_lines=True)
         more = "d shows the whole case" if tries > 1 else ""
         more = f"{below} more below: use the arrow keys" if below > 0 else more
+        if error := session.search_error:
+            more = more or f"the search for the line failed: {type(error).__name__}"
         yield render.Line(more or "looking for the line" * session.searching, "right")
         rows = session.rows_in_focus
         pending = [row.id for row in rows if row.id in session.pending]

@@ -89,6 +89,12 @@ class Session:
         search = self._searches.get(self.focus.id)
         return bool(search and not search.finished)
 
+    @property
+    def search_error(self) -> Exception | None:
+        """A fault of the checker's, in the search for the line. The verdict stands."""
+        search = self._searches.get(self.focus.id)
+        return search.error if search else None
+
     def step(self, timeout: float) -> bool:
         """Do a little work ahead of the next save, or wait for news. True if there was any."""
         self._search()

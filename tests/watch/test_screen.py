@@ -128,3 +128,12 @@ def test_a_tall_picture_starts_at_its_top_and_scrolls(screen):
     assert "row 0." in drawn(screen) and "row 39." not in drawn(screen)
     assert "row 39." in drawn(screen, *["page down"] * 3)
     assert "Called" in drawn(screen, "back")
+
+
+def test_a_fault_in_the_search_for_the_line_is_shown_and_the_verdict_stands(
+    screen, monkeypatch, wait_for
+):
+    monkeypatch.setattr("checker.engine.judge.Judge.locate", lambda *_: 1 / 0)
+    wait_for(lambda: screen.session.search_error, lambda: screen.session.step(0.02))
+    text = drawn(screen, height=200)
+    assert "the search for the line failed: ZeroDivisionError" in text and "gamma-omitted" in text

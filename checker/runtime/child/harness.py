@@ -62,13 +62,22 @@ def afresh(module: Any) -> dict[str, Any]:
     return vars(copy)
 
 
+def ignore_local_constants() -> None:
+    """Hypothesis mixes constants from whichever local modules are imported into its cases.
+
+    It has no setting to stop that. Left alone, two front ends could give one function two verdicts.
+    """
+    from hypothesis.internal.conjecture import providers
+
+    providers._get_local_constants = lambda: providers._local_constants
+
+
 def make_repeatable(seed: int) -> None:
     import hypothesis.core
     from hypothesis import HealthCheck, Phase, Verbosity, settings
-    from hypothesis.internal.conjecture import engine, providers
+    from hypothesis.internal.conjecture import engine
 
-    # As in engine/checks.py: constants from whichever modules are loaded would change the cases.
-    providers._get_local_constants = lambda: providers._local_constants
+    ignore_local_constants()
     # Otherwise most of so few cases would be small variations of each other.
     engine.ConjectureRunner.generate_mutations_from = lambda *_: None  # type: ignore[method-assign]
     hypothesis.core.global_force_seed = seed  # type: ignore[assignment]

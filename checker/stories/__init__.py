@@ -21,7 +21,7 @@ def solve(mdp: MDP) -> tuple[Array, Array]:
     """V* and Q* of any MDP. A state that only leads to itself for nothing counts as an end."""
     V = np.zeros(mdp.n_states)
     for _ in range(MAX_SWEEPS):
-        Q = (mdp.R + mdp.gamma * (mdp.P @ V)) * ~mdp.terminal[:, None]
+        Q = oracle.q_values(mdp, V)
         V, old = oracle.best(mdp, Q), V
         if abs(V - old).max() <= 1e-13 * (1 + abs(V).max()):
             return V, Q

@@ -5,8 +5,7 @@ import itertools
 import numpy as np
 
 from checker.mistakes import Catalogue, Identity, always, step
-from checker.mistakes.catalogues.building import given_R, row
-from checker.mistakes.catalogues.stories import BAD_ROWS, LEFT_OUT
+from checker.mistakes.catalogues.building import BAD_ROWS, NOT_IN_STORIES, given_R, row
 from checker.models import MDP
 from checker.oracle.stories import CHORES, Numbers, machine
 from checker.stories.plans import plan_values
@@ -164,6 +163,6 @@ machine_mdp = Catalogue(
     ],
     view=plan_values,
     model=workshop,
-    without=[*LEFT_OUT, "last-outcome-only"],
+    without=[*NOT_IN_STORIES, "last-outcome-only"],
     signs=BAD_ROWS,
 )

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from checker.mistakes import Catalogue, always, step
+from checker.mistakes.catalogues import building
 from checker.mistakes.catalogues.building import Outcomes, given_legal, given_R, mean_reward, row
-from checker.mistakes.catalogues.stories import BAD_ROWS, LEFT_OUT
 from checker.models import MDP, Array
 from checker.oracle.stories import Numbers, inventory
 from checker.stories.situations import shop
@@ -175,6 +175,6 @@ inventory_mdp = Catalogue(
     ],
     view=lambda mdp, *story: shop(*story).values(mdp),
     model=bike_shop,
-    without=[*LEFT_OUT, row, "legal-inverted"],
-    signs=BAD_ROWS,
+    without=[*building.NOT_IN_STORIES, row, "legal-inverted"],
+    signs=building.BAD_ROWS,
 )

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from checker.mistakes import HANGS, Catalogue, Identity, Trial, always, each, step
-from checker.mistakes.catalogues.stories import BAD_ROWS
+from checker.mistakes.catalogues.building import BAD_ROWS
 from checker.mistakes.trials import error_sign
 from checker.models import MDP, Array
 from checker.models.blackjack import Hand, with_card

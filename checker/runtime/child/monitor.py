@@ -15,7 +15,7 @@ from types import FrameType
 from typing import Any
 
 from checker.runtime.child.accidents import Cycle, Endless, Frame, place_of
-from checker.runtime.child.cycles import Laps, is_self_contained
+from checker.runtime.child.cycles import Laps
 from checker.runtime.child.loader import Loader
 
 STEP = 0.1  # Seconds of the processor.
@@ -34,10 +34,8 @@ class Timing:
 class Monitor:
     """A thread counts the steps. After each, it has the main thread stop and run `_look`."""
 
-    def __init__(
-        self, loader: Loader, imports: list[str], report: Callable[[str, int, int], None]
-    ) -> None:
-        self.loader, self.imports, self.report = loader, imports, report
+    def __init__(self, loader: Loader, report: Callable[[str, int, int], None]) -> None:
+        self.loader, self.report = loader, report
         self._call: Timing | None = None
         self._busy = threading.Event()
         signal.signal(signal.SIGINT, self._look)
@@ -98,10 +96,8 @@ class Monitor:
                 raise Cycle
             return follow
 
-        is_provable = is_self_contained(self.loader, self.imports)
         for frame in frames:
-            module = self.loader.files[frame.f_code.co_filename]
-            call.laps[frame] = Laps(frame, self.loader.text(module) if is_provable else "")
+            call.laps[frame] = Laps(frame, self.loader)
             frame.f_trace = follow
         sys.settrace(_no_new_frames)
 

@@ -94,8 +94,8 @@ def serve(load: Load, requests: Iterator[Any], replies: IO[bytes]) -> None:
         send("importing", name)
 
     loader = Loader(load.code, announce)
-    monitor = Monitor(loader, load.imports, lambda *place: send("running", *place))
-    loader.stuck = load.stuck
+    monitor = Monitor(loader, lambda *place: send("running", *place))
+    loader.stuck, loader.imports = load.stuck, load.imports
     loader.install()
     sys.addaudithook(loader.guard)
     if load.sealed:

@@ -101,9 +101,9 @@ def fingerprint(course: Course) -> str:
             # An editor's lock file may be a link to nowhere.
             with contextlib.suppress(OSError), io.FileIO(f"{folder}/{name}") as file:
                 facts.append(file.read())
-    for folder in map(Path, sys.path):
-        if folder.name.endswith("-packages") and folder.is_dir():
-            facts.append(folder.stat().st_mtime_ns)
+    for libraries in map(Path, sys.path):
+        if libraries.name.endswith("-packages") and libraries.is_dir():
+            facts.append(libraries.stat().st_mtime_ns)
     return digest(*facts)
 
 

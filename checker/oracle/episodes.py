@@ -1,5 +1,7 @@
 """The truth about undiscounted worlds in which some policies never end."""
 
+import functools
+
 import numpy as np
 
 from checker import oracle
@@ -18,6 +20,7 @@ def gridworld(rows: int = 4, columns: int = 4, slip: float = 0.0) -> MDP:
     return MDP(P, -np.ones((S, 4)), 1.0, np.isin(range(S), [0, S - 1]), None, cells, DIRECTIONS)
 
 
+@functools.lru_cache(maxsize=128)
 def gambler(goal: int = 100, heads: float = 0.4) -> MDP:
     s, a, t = np.ogrid[: goal + 1, : goal // 2 + 1, : goal + 1]
     P = heads * (t == s + a) + (1 - heads) * (t == s - a)

@@ -39,6 +39,8 @@ def case_{number}():
     if abs(got - {want}) > 1e-9:
         raise check50.Mismatch("{want}", str(got))
 """
+RUNNING = "Still running at"
+ENDLESS = b"def discounted_return(rewards, gamma):\n    while True:\n        gamma %s\n"
 Versions = dict[str, bytes]  # An exercise's source, by the status that it earns.
 Wait = Callable[[Exercise, str], None]  # Returns when an exercise is reported with this status.
 
@@ -83,7 +85,8 @@ def watching_the_screen(root: Path) -> Iterator[tuple[Callable[[], None], Wait]]
 
     def wait(exercise: Exercise, status: str) -> None:
         output = b""
-        while not re.search(rf"{exercise.id}\b[^\n]*{status}\x1b".encode(), output):
+        sign = status if status == RUNNING else rf"{exercise.id}\b[^\n]*{status}\x1b"
+        while not re.search(sign.encode(), output):
             if not select.select([ours], [], [], 60)[0]:
                 raise TimeoutError(f"{exercise.id} never {status}")
             output += os.read(ours, 65536)
@@ -183,6 +186,11 @@ def main(names: tuple[str, ...], repeats: int, check50: str | None) -> None:
         cold([*KATA, "swap"], root, 1)
         screen = save_times(watching_the_screen, root, versions, repeats)
         stream = save_times(watching_the_stream, root, versions, repeats)
+        first = course.exercises[0]
+        loops = {RUNNING: ENDLESS % b"+= 1", "passed": first.solution.read_bytes()}
+        loops["failed"] = ENDLESS % b"*= 1"
+        endless = save_times(watching_the_screen, root, {first: loops}, repeats)
+        cold([*KATA, "swap", first.id], root, 1)
 
         row("Seconds", ["screen", "", "--json", "", "check", "", "pytest", ""])
         row("", ["wrong", "right"] * 4)
@@ -203,6 +211,8 @@ def main(names: tuple[str, ...], repeats: int, check50: str | None) -> None:
         row("Median", [])
         row("Save to verdict, on the screen", [median(screen.values())])
         row("Save to line, --json", [median(stream.values())])
+        row("Endless loop to its line", [endless[first, RUNNING]])
+        row("Repeating loop to its verdict", [endless[first, "failed"]])
         row("Times sooner than pytest", [median(pytest[key] / screen[key] for key in screen)])
         row("kata check EXERCISE", [median(check.values())])
         row("kata check --solutions", [cold([*KATA, "check", "--solutions"], root, repeats)])

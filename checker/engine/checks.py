@@ -18,7 +18,7 @@ import numpy as np
 from checker.course import CourseError, Exercise
 from checker.engine.impl import Call, Impl
 from checker.runtime.child.accidents import Accident
-from checker.runtime.child.harness import ignore_local_constants
+from checker.runtime.child.harness import Enough, ignore_local_constants
 from checker.runtime.worker import Runner, WorkerError
 
 HYPOTHESIS = "6.179.0"  # As in pyproject.toml.
@@ -52,10 +52,6 @@ class Counterexample:
     def is_slow(self) -> bool:
         """Whether further calls like these need a longer deadline."""
         return self.lines > MANY_LINES
-
-
-class Enough(BaseException):
-    """Stops Hypothesis in the middle of shrinking."""
 
 
 class Check:

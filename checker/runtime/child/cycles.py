@@ -115,13 +115,13 @@ def _state_of(frame: FrameType) -> bytes | None:
 
     try:
         reachable = dict(frame.f_locals), [frame.f_globals.get(n) for n in names_in(frame.f_code)]
-        Snapshot(SimpleNamespace(write=write)).dump(reachable)
+        StatePickler(SimpleNamespace(write=write)).dump(reachable)
     except Exception:  # Whatever can't be pickled, such as a generator, may hide a counter.
         return None
     return bytes(state)
 
 
-class Snapshot(pickle.Pickler):
+class StatePickler(pickle.Pickler):
     """Pickle gives only the name of a function or a module. This looks inside the learner's."""
 
     def reducer_override(self, value: Any) -> Any:

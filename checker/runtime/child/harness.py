@@ -23,6 +23,10 @@ EXAMPLES = 30  # That Hypothesis draws, whatever the test's own settings say.
 Test = Callable[..., Any]
 
 
+class Enough(BaseException):
+    """Stops Hypothesis before it has finished."""
+
+
 def is_stub(test: Any) -> bool:
     body = test.hypothesis.inner_test if hasattr(test, "hypothesis") else test
     return inspect.isfunction(body) and body.__code__.co_names == ("NotImplementedError",)

@@ -36,10 +36,6 @@ class Functions:
         return "impl"
 
 
-class Enough(BaseException):
-    """Stops Hypothesis before it has finished."""
-
-
 class TestThread:
     """Runs one test once, and waits at each of its calls.
 
@@ -92,7 +88,7 @@ class TestThread:
                     test = harness.replaying(test, cases)
             for given in harness.parameter_sets(test):
                 self.case, self.calls = self.case + 1, 0
-                with contextlib.suppress(Enough):
+                with contextlib.suppress(harness.Enough):
                     harness.invoke(test, {"impl": self.impl, **given}, scope)
                 if self.failure:
                     break
@@ -114,7 +110,7 @@ class TestThread:
             self.case += 1
             self.tries += bool(self.failure)
             if self.tries > SHRINK_TRIES or self.calls > ENOUGH_CALLS * (1 + bool(self.failure)):
-                raise Enough
+                raise harness.Enough
             drawn = {name: kwargs[name] for name in test.hypothesis._given_kwargs}
             self.cases.append(harness.stored(drawn) if all(self.cases) else b"")
             try:
@@ -123,7 +119,7 @@ class TestThread:
                 if isinstance(error, errors.UnsatisfiedAssumption | errors.StopTest):
                     raise
                 self.failure = self.case, error
-                raise error if self.shrink else Enough from None
+                raise error if self.shrink else harness.Enough from None
 
         test.hypothesis.inner_test = case
         test._hypothesis_internal_use_settings = settings.get_profile("kata")

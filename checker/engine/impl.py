@@ -1,11 +1,9 @@
 """The module under test, as a check sees it."""
 
-import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from checker.runtime.child.accidents import Accident
 from checker.runtime.worker import Runner
 
 MAX_LINES = 200_000  # A trace stops counting here.
@@ -53,12 +51,6 @@ class Impl:
         trace = Trace(*self.ask(call, "trace", function, args, kwargs, MAX_LINES))
         call.result = trace.result
         return trace
-
-    def is_endless(self, function: str, *args: Any, **kwargs: Any) -> bool:
-        """Whether a call is soon proved to repeat itself for ever. It can't fail a check."""
-        with contextlib.suppress(Accident):
-            return self._runner.ask("is_endless", function, args, kwargs, seconds=0.3) is True
-        return False
 
     def ask(self, call: Call, request: str, *arguments: Any) -> Any:
         """Make any of the worker's requests. If the check then fails, `call` is what is shown."""

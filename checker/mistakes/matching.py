@@ -50,6 +50,7 @@ class Matcher:
         self.wrong = [trial.wrong for trial in trials]
         self.order = [*range(1, len(trials)), 0]  # The shown case can be slow.
         self.evidence = sum(trial.wrong and distinctive(trial.got) for trial in trials)
+        self.may_be_slow = not all(trial.got is HANGS or trial.is_zeros for trial in trials)
         self.work, self.best_fit = 0.0, Fit.NONE
         self.candidates: list[Candidate] = []
         self._outcomes: dict[tuple[Mistake, int], Outcome | None] = {}
@@ -135,17 +136,19 @@ class Matcher:
         """Whether a mistake behaves as the learner's code did, in a way that is distinctive.
 
         Where it has no answer, as when its values grow without end, any wrong answer agrees with
-        it, provided that it matches twice elsewhere. Code that was merely slow is treated alike.
+        it, provided that it matches twice elsewhere. Code that was merely slow is treated alike,
+        unless all that it gave in time was zeros, as a loop that gets nowhere does.
         """
         matches, hangs, partial = 0, False, False
         for index in sorted(self.order, key=lambda index: index != first):
             got, outcome = self.trials[index].got, self._outcome(mistake, index, is_pair)
+            is_late = got is HANGS and index > 0 and self.may_be_slow
             if outcome is None:  # The shown case may be too large to run, but the panel is not.
                 partial |= index > 0
             elif same(outcome, got):
                 matches += self.wrong[index] and distinctive(got)
                 hangs |= got is HANGS and not mistake.changes
-            elif self.wrong[index] and (_no_answer(outcome) or (got is HANGS and index > 0)):
+            elif self.wrong[index] and (_no_answer(outcome) or is_late):
                 partial = True
             else:
                 return Fit.NONE

@@ -41,6 +41,12 @@ class Trial:
         return finite(self.got) and self.got.shape == self.want.shape
 
     @cached_property
+    def is_zeros(self) -> bool:
+        """Whether the result, or the V of a pair, is as it would be before any work was done."""
+        is_pair = isinstance(self.result, tuple | list) and len(self.result) == 2
+        return self.shaped and not np.any(self.result[0] if is_pair else self.result)
+
+    @cached_property
     def error(self) -> float:
         """The largest difference from `want`."""
         return float(abs(self.got - self.want).max(initial=0)) if self.shaped else np.inf

@@ -18,15 +18,6 @@ def expect_solution(result, mdp, V_star=None, *, tol=1e-6, policy_tol=1e-6):
     return V
 
 
-def may_count_sweeps(impl, solver, *args):
-    """False only if a solver is proved to have no limit, which spares it 10,000 sweeps.
-
-    In these arguments nothing pays, so V stays 0, and no change is below a tol of -1. A loop that
-    then repeats with every variable the same has no count of its sweeps that could stop it.
-    """
-    return not impl.is_endless(solver, *args, tol=-1.0)
-
-
 def expect_no_floor(impl, expect_worth):
     """No finite number may stand in for minus infinity.
 

@@ -11,7 +11,6 @@ from checker.models import MDP, chain, chain_policy
 from checker.oracle import sums
 from checker.strategies import corridor, loops, mdps, policies, relabelled, untidy, values
 
-from .solving import may_count_sweeps
 from .speed import WIDE, note_loops_over_next_states
 
 
@@ -95,13 +94,10 @@ def test_policy_evaluation_is_as_accurate_as_tol_asks(impl):
     for mdp, tol in [
         (loops([1], 0.5), 1e-12),
         (loops([1], 0.9), 1e-3),
-        (loops([1], 0.999), 0.3),
+        (loops([1], 0.999), 2e-5),  # This takes over 10,000 sweeps.
     ]:
         V = impl.policy_evaluation(mdp, only_policy(mdp), tol=tol)
         expect_value(V, mdp, only_policy(mdp), tol)
-    mdp, policy = loops([1], 0.999), np.ones((1, 1))  # This takes over 10,000 sweeps.
-    if may_count_sweeps(impl, "policy_evaluation", loops([0], 0.999), policy):
-        expect_value(impl.policy_evaluation(mdp, policy, tol=2e-5), mdp, policy, 2e-5)
 
 
 @given(mdp=mdps, policy=policies)

@@ -20,7 +20,7 @@ from checker.strategies.solvers import (
     toll_road,
 )
 
-from .solving import expect_solution, expect_solver_has_no_floor, may_count_sweeps
+from .solving import expect_solution, expect_solver_has_no_floor
 from .speed import WIDE, note_loops_over_next_states
 
 
@@ -99,12 +99,9 @@ def test_value_iteration_is_as_accurate_as_tol_asks(impl):
     for mdp, tol in [
         (loops([1], 0.5), 1e-12),
         (loops([1], 0.9), 1e-3),
-        (loops([1], 0.999), 0.3),
+        (loops([1], 0.999), 2e-5),  # This takes over 10,000 sweeps.
     ]:
         expect_converged(impl.value_iteration(mdp, tol=tol), mdp, tol)
-    if may_count_sweeps(impl, "value_iteration", loops([0], 0.999)):
-        mdp = loops([1], 0.999)  # This takes over 10,000 sweeps.
-        expect_converged(impl.value_iteration(mdp, tol=2e-5), mdp, 2e-5)
     note_loops_over_next_states(impl, "value_iteration")
 
 

@@ -12,7 +12,7 @@ from checker.oracle import jack as truth
 from checker.oracle import sums
 from checker.strategies.jack import BUSY, EXTREMES, NEIGHBOURS, jacks
 
-from .solving import expect_no_floor, may_count_sweeps
+from .solving import expect_no_floor
 from .speed import lines_run
 
 LOTS = ["state ({}", "{})"]
@@ -106,10 +106,9 @@ def test_solve_jack_is_as_accurate_as_tol_asks(impl):
     still = CarRental(1, 0, (1e-5, 3e-5), (2e-5, 5e-6), rental_income=1e4, gamma=0.99)
     for tol in (1.0, 0.5, 0.1, 0.01):
         expect_solution(impl, still, tol=tol)
-    quiet = CarRental(1, 0, (1e-4, 3e-4), (2e-4, 5e-5), gamma=0.999)
-    expect_solution(impl, quiet, tol=1.0)
-    if may_count_sweeps(impl, "solve_jack", replace(quiet, rental_income=0.0)):
-        expect_solution(impl.patiently(10), quiet, tol=5e-5)  # Plain sweeps take over 10,000.
+    # Here sweeps take over 10,000 to settle, with the bounds of e19 or without.
+    quiet = CarRental(1, 0, (1e-6, 3e-6), (2e-6, 5e-7), rental_income=1e3, gamma=0.999)
+    expect_solution(impl.patiently(10), quiet, tol=5e-5)
 
 
 def test_solve_jack_for_lots_as_large_as_the_books(impl):

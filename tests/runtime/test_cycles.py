@@ -5,7 +5,6 @@ from textwrap import dedent
 
 import pytest
 
-from checker.engine.impl import Impl
 from checker.runtime.child.accidents import Accident
 from checker.runtime.child.code import Code
 
@@ -127,23 +126,3 @@ def test_a_loop_that_repeats_is_known_to_be_endless(worker, name):
 @pytest.mark.parametrize("where", SLOW)
 def test_a_loop_gets_its_whole_time_wherever_its_progress_is(worker, where):
     assert "far past the time" in outcome(worker, SLOW[where], 0.35, other="n = 0").problem
-
-
-@pytest.mark.parametrize(
-    ("loop", "is_endless"),
-    [
-        ("while change >= tol: change = 0.0", True),
-        ("while change >= tol and n < 10**4: n += 1", False),
-        ("while change >= tol and n < 10**4: n += 1.0", False),
-        ("while change >= tol and len(seen) < 10**4: seen.append(0)", False),
-        ("for _ in [0] * 10**4: change = 0.0", False),
-        ("for _ in [0] * 10**4:\n        while n: pass", False),
-        ("raise ValueError", False),
-        ("while True:\n        try: n += 1\n        except: pass", False),
-    ],
-)
-def test_a_check_can_ask_whether_a_loop_keeps_a_count(worker, loop, is_endless):
-    source = f"def run(tol):\n    change, n, seen = 1.0, 0, []\n    {loop}\ndef one(): return 1"
-    worker.load(Code(Path("exercises").absolute(), {"toy": source.encode()}), "toy")
-    assert Impl(worker).is_endless("run", tol=-1.0) is is_endless
-    assert worker.call("one") == 1

@@ -165,7 +165,14 @@ def change_taken_for_error(trials: list[Trial]) -> bool:
 
 
 def stops_too_early(trials: list[Trial]) -> bool:
-    """V is exact with no discount to wait for, and elsewhere falls a little short of V*."""
+    """V is exact with no discount to wait for, and elsewhere falls a little short of V*.
+
+    The middle of the bounds may lie on either side, but then only a very slow problem shows it.
+    """
+    first, *panel = trials
+    is_nearly_right = first.shaped and same(first.got[0], first.want[0], tol=0.01)
+    if first.args[0].gamma > 0.99 and is_nearly_right and all(error(t) <= 1 for t in panel):
+        return error(first) > 1
 
     def short(trial: Trial) -> bool:
         gamma, (V, V_star) = trial.args[0].gamma, (trial.got[0], trial.want[0])

@@ -195,7 +195,7 @@ def added_to_old_value(trials: list[Trial]) -> bool:
 
 def never_stops(trials: list[Trial]) -> bool:
     """It hangs even on the first call of the panel, which a few sweeps solve."""
-    return trials[0].got is HANGS and trials[1].got is HANGS
+    return (trials[0].got is HANGS or trials[0].is_zeros) and trials[1].got is HANGS
 
 
 SIGNS = [

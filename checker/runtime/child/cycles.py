@@ -6,22 +6,17 @@ random number or hide a counter rules the proof out.
 """
 
 import ast
-import contextlib
 import functools
 import inspect
 import marshal
 import pickle
-import sys
 from collections import Counter
-from collections.abc import Callable
 from types import FrameType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from checker.runtime.child.accidents import Endless
 from checker.runtime.child.loader import PACKAGE, Loader, names_in
 
 MAX_LAPS, MAX_BYTES = 24, 1_000_000  # How many laps are compared, and how large a state may be.
-MAX_LINES = 1500
 PURE = {"__future__", "checker", "collections", "copy", "dataclasses", "functools", "itertools"}
 PURE |= {"math", "numpy", "operator", "typing"}
 # Ways to reach a clock, a file, a random number or an unnamed variable without another import.
@@ -54,37 +49,8 @@ class Laps:
         return seen[state] == 3
 
 
-def is_endless(loader: Loader, call: Callable[[], Any]) -> bool:
-    """Whether a call is proved endless within its first MAX_LINES. It is stopped either way."""
-    lines, is_proved = 0, False
-
-    def on_call(frame: FrameType, *_: Any) -> Any:
-        def on_line(_: FrameType, event: str, __: Any) -> Any:
-            nonlocal lines, is_proved
-            lines, is_proved = lines + 1, event == "line" and laps.repeats()
-            if is_proved or lines > MAX_LINES:
-                raise Endless
-            return on_line
-
-        if frame.f_code.co_filename not in loader.files:
-            return None
-        laps = Laps(frame, loader)
-        return on_line
-
-    if _is_self_contained(loader):
-        sys.settrace(on_call)
-        try:
-            with contextlib.suppress(Endless, Exception):
-                call()
-        finally:
-            sys.settrace(None)
-    return is_proved
-
-
 def _is_self_contained(loader: Loader) -> bool:
     """Whether the modules that have been loaded can depend on nothing but their own variables."""
-    if loader.imports is None:
-        return False
     paths = [name.split(".") for name in loader.imports]
     is_pure = all(path[0] in PURE or path[0] in loader.code.modules for path in paths)
     return is_pure and IMPURE.isdisjoint(loader.names.union(*paths))

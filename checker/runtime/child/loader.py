@@ -34,7 +34,7 @@ class Loader:
         self.code = code
         self.stuck: Mapping[str, int] = {}  # Modules whose import has timed out, and at which line.
         self.announce = announce  # Given in a worker, where every import is the learner's.
-        self.imports: list[str] | None = None  # All that the modules may import, if that is known.
+        self.imports: list[str] = []  # All that the modules may import. A worker fills it in.
         self.names: set[str] = set()  # The globals and attributes that the loaded modules mention.
         self.files = {str(code.folder / f"{name}.py"): name for name in code.modules}
 

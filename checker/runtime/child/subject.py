@@ -7,11 +7,11 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from types import FrameType, FunctionType
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from checker.runtime.child import cycles, testing, trials
+from checker.runtime.child import testing, trials
 from checker.runtime.child.accidents import Accident
-from checker.runtime.child.loader import PACKAGE, Loader, reach
+from checker.runtime.child.loader import PACKAGE, reach
 from checker.runtime.child.sampling import taking_recipes
 from checker.runtime.child.wire import flatten, pack
 
@@ -97,10 +97,6 @@ class Subject:
             sys.settrace(None)
         return pack((result, lines, dict(calls)))
 
-    def is_endless(self, name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bytes:
-        function, loader = self._find(name), cast(Loader, self.module.__loader__)
-        return pack(cycles.is_endless(loader, lambda: function(*args, **kwargs)))
-
     def defaults(self, name: str) -> bytes:
         """A function's default arguments."""
         parameters = inspect.signature(self._find(name)).parameters.values()
@@ -121,7 +117,6 @@ class Subject:
 REQUESTS: dict[str, Callable[..., bytes]] = {
     "call": Subject.call,
     "trace": Subject.trace,
-    "is_endless": Subject.is_endless,
     "defaults": Subject.defaults,
     "observe": trials.observe,
     "try_edits": trials.try_edits,

@@ -41,9 +41,8 @@ def main(ctx: click.Context) -> None:
     """
     # The checks' matrices are tiny: a pool of threads would only slow NumPy's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Nearly all that is imported lives to the end, so collecting garbage would only cost time.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    os.environ.setdefault("HYPOTHESIS_NO_PLUGINS", "1")  # A plugin could change the cases.
+    atexit.register(gc.freeze)  # Collecting garbage on the way out would only delay the prompt.
     if ctx.invoked_subcommand is None:
         ctx.invoke(checking.watch if checking.in_terminal() else checking.list_)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import json
 import os
 import sys
@@ -50,6 +51,7 @@ def report(
     """Print the named exercises' results. `checking` makes them afresh and explains a failure."""
     from checker.workspace.notebooks.places import placed
 
+    gc.set_threshold(50_000)  # The run is short, and nearly all that it imports lives to the end.
     workspace = Workspace.find()
     if solutions and workspace.course.handout:
         raise CourseError("This is an assignment, so its solutions are withheld.")

@@ -29,7 +29,7 @@ class Pool:
     def __init__(
         self, size: int = 0, start: Callable[[], Worker] = Worker, reuse: bool = FORKS
     ) -> None:
-        self.size = size or min(cores(), 4)
+        self.size = size or min(cores() + 1, 4)  # A worker idles while its answer is checked.
         self._start, self._reuse = start, reuse
         self._root, self._closed = self, False
         self._lock = threading.Lock()

@@ -21,7 +21,7 @@ from checker.workspace.folder import Folder
 from checker.workspace.notebooks.reading import notebook_folders
 
 POLL_SECONDS = 0.25
-QUIET_MILLISECONDS = 10  # Events are gathered until there is a gap this long.
+QUIET_MILLISECONDS = 5  # Events are gathered until there is a gap this long.
 SETTLE_SECONDS = 0.15  # How long a file may be missing, empty or locked in the middle of a save.
 COARSE_SECONDS = 2.5  # Some drives give two saves this close the same time.
 RETRIES = 10

@@ -125,4 +125,5 @@ def test_a_loop_that_repeats_is_known_to_be_endless(worker, name):
 @pytest.mark.dev
 @pytest.mark.parametrize("where", SLOW)
 def test_a_loop_gets_its_whole_time_wherever_its_progress_is(worker, where):
-    assert "far past the time" in outcome(worker, SLOW[where], 0.35, other="n = 0").problem
+    accident = outcome(worker, SLOW[where], 0.35, other="n = 0", time="# Python's own comes first.")
+    assert "far past the time" in accident.problem

@@ -10,6 +10,7 @@ import functools
 import inspect
 import marshal
 import pickle
+import sys
 from collections import Counter
 from types import FrameType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
@@ -21,6 +22,7 @@ PURE = {"__future__", "checker", "collections", "copy", "dataclasses", "functool
 PURE |= {"math", "numpy", "operator", "typing"}
 # Ways to reach a clock, a file, a random number or an unnamed variable without another import.
 IMPURE = {"random", "datetime64", "open", "load", "globals", "eval", "exec", "__import__"}
+IMPURE |= {"Env", "Blackjack"}
 PAUSES = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
@@ -52,7 +54,8 @@ class Laps:
 def _is_self_contained(loader: Loader) -> bool:
     """Whether the modules that have been loaded can depend on nothing but their own variables."""
     paths = [name.split(".") for name in loader.imports]
-    is_pure = all(path[0] in PURE or path[0] in loader.code.modules for path in paths)
+    allowed = PURE | (loader.code.modules.keys() - sys.stdlib_module_names)
+    is_pure = all(path[0] in allowed for path in paths)
     return is_pure and IMPURE.isdisjoint(loader.names.union(*paths))
 
 

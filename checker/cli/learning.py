@@ -79,7 +79,7 @@ def solution(name: str | None, yes: bool, fast: bool) -> None:
 
     folder = Folder.of(Workspace.find())
     code = folder.read()
-    exercise = folder.course.find(name) if name else folder.latest_begun()
+    exercise = folder.course.find(name) if name else folder.latest_begun(code)
     reference = fast_solution_of(exercise, folder.course) if fast else solution_of(exercise)
     if not yes and folder.progress.check(code, [exercise])[0].status != "passed":
         question = f"{exercise.id} has not passed yet, and `kata hint` may be enough. Show it?"
@@ -106,8 +106,11 @@ def answers(name: str | None) -> None:
     """
     workspace = Workspace.find()
     course = workspace.course
-    # With a name it needs no exercises folder, which a hosted notebook lacks.
-    exercise = course.find(name) if name else Folder.of(workspace).latest_begun()
+    if name:  # That needs no exercises folder, which a hosted notebook lacks.
+        exercise = course.find(name)
+    else:
+        folder = Folder.of(workspace)
+        exercise = folder.latest_begun(folder.read())
     onwards = course.exercises[course.exercises.index(exercise) :]
     chapter = [other for other in onwards if other.chapter == exercise.chapter]
     if not (asking := next((other for other in chapter if other.answers.is_file()), None)):
@@ -128,8 +131,9 @@ def try_(name: str | None) -> None:
     from checker.workspace.playground import play
 
     folder = Folder.of(Workspace.find())
-    exercise = folder.course.find(name) if name else folder.latest_begun()
-    play(folder.read(), folder.course.exercises[: folder.course.exercises.index(exercise) + 1])
+    code, exercises = folder.read(), folder.course.exercises
+    exercise = folder.course.find(name) if name else folder.latest_begun(code)
+    play(code, exercises[: exercises.index(exercise) + 1])
 
 
 def refuse_if_withheld(exercise: Exercise) -> None:

@@ -69,9 +69,9 @@ class Folder:
                 left.remove(exercise)
         return None
 
-    def latest_begun(self) -> Exercise:
+    def latest_begun(self, code: Code) -> Exercise:
         """The exercise that the learner is in the middle of, or else the one just finished."""
-        code, exercises = self.read(), self.course.select(())
+        exercises = self.course.select(())
         if not (current := self.first_unfinished(code)):
             return exercises[-1]
         [result] = self.progress.check(code, [current])

@@ -18,7 +18,7 @@ MAX_BYTES = 30_000_000  # With its plots.
 MAX_CODE, MAX_STATEMENTS = 500_000, 3_000
 
 HEADER = "# This module is made from a notebook:\n#\n# "
-PLACE = re.compile(rb"# cell (\S+), line ([0-9]{1,9})")
+PLACE = re.compile(rb"# cell (\S*), line ([0-9]{1,9})")
 UNPLACED = "# not in any cell"
 
 
@@ -57,10 +57,29 @@ class Notebook:
         return cls(name, (s for s in found if not (is_stub(s.node) and s.sets <= written)), course)
 
     @classmethod
+    def from_script(cls, name: str, data: bytes, course: Course) -> "Notebook":
+        """A .py file as one long cell, or as the notebook that it is if it was only renamed."""
+        text = data.decode("utf-8-sig", "replace")
+        if text.lstrip().startswith("{") and '"nbformat"' in text:
+            return cls.read(name, data, course)
+        return cls(name, cells.statements("", text), course)
+
+    def versions(self, exercise: Exercise) -> list[bytes]:
+        """The different modules that this notebook offers for an exercise, the preferred first."""
+        if not self.definitions(exercise):
+            return []
+        written = [e.id for e in self.course.exercises if self.work(e)]
+        return list(dict.fromkeys([self.module(exercise, written), self.module(exercise)]))
+
+    def remarks(self, exercise: Exercise) -> list[str]:
+        """What the learner should know about how this notebook was read."""
+        return []
+
+    @classmethod
     def failing(cls, name: str, reason: str, exercise: Exercise, course: Course) -> "Notebook":
         """Stands for an exercise's notebook that can't be read, so that its verdict says why."""
         text = f"raise OSError({reason!r})"
-        return cls(name, [Statement("", 1, text, sets=set(exercise.functions))], course)
+        return cls(name, [Statement("", 0, text, sets=set(exercise.functions))], course)
 
     def definitions(self, exercise: Exercise) -> list[Statement]:
         """Those of the exercise's functions that are defined here, and not just imported."""
@@ -87,7 +106,7 @@ class Notebook:
         parts = [HEADER + "".join(c if c.isprintable() else "?" for c in self.name)]
         for statement in needed:
             place = f"# cell {statement.cell}, line {statement.line}"
-            parts += [place if statement.cell else UNPLACED, statement.text]
+            parts += [place if statement.line else UNPLACED, statement.text]
         parts.append(UNPLACED)
         for name in sorted(undefined):
             if name in homes:

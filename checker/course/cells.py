@@ -8,9 +8,9 @@ import symtable
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from checker.course.source import UNPARSABLE, parse
+from checker.course.source import UNPARSABLE, is_stub, parse
 
 # The bodies of these cell magics count as the notebook's own Python.
 TRANSPARENT = re.compile(r"\A\s*%%(time|capture|prun|writefile .*[a-z][0-9][0-9]_\w+\.py)\b.*")
@@ -18,19 +18,22 @@ TIMED = re.compile(r"(?m)^([ \t]*)%time +")
 RUN = re.compile(r"""(?m)^%run +(?:-i +)?["']?(?:\S*/)?(\w+)\.(?:py|ipynb)["']? *$""")
 MUTATORS = {"add", "append", "clear", "discard", "extend", "fill", "insert", "pop", "remove"}
 MUTATORS |= {"reverse", "setdefault", "sort", "update"}
+IN_PLACE = {"np", "numpy", "random"}  # A line such as np.fill_diagonal(T, 1) is there to change T.
+MAIN_GUARD = "__name__ == '__main__'"
 EVERYTHING = "*"  # What a statement changes if any function may depend on it.
 
 
 @dataclass(eq=False)
 class Statement:
-    cell: str
-    line: int
+    cell: str  # Empty in a script.
+    line: int  # 0 if the learner did not write it.
     text: str
     node: ast.stmt | None = None  # None stands for a whole cell that is not valid Python.
     sets: set[str] = field(default_factory=set)  # Whatever these held before is gone.
     changes: set[str] = field(default_factory=set)  # These may keep some of what they held.
     uses_now: set[str] = field(default_factory=set)
     uses_later: set[str] = field(default_factory=set)  # When one of its functions is called.
+    is_doubtful: bool = False  # It may be part of the answer, or only an experiment.
 
     @property
     def is_import(self) -> bool:
@@ -46,10 +49,48 @@ def statements(cell: str, source: str) -> list[Statement]:
         except SyntaxError:
             module = parse(source := _without_magics(source))
         lines = source.encode().split(b"\n")
-        return [_statement(cell, node, lines) for node in module.body]
+        return [found for node in module.body for found in _parts(cell, node, lines)]
     except UNPARSABLE:
         defined = set(re.findall(r"(?m)^ ?(?:def|class) +(\w+)", source))
         return [Statement(cell, 1, source, sets=defined)]
+
+
+def script_statements(source: str) -> list[Statement]:
+    """Those of a notebook that was exported as one file. A broken paragraph spoils only itself."""
+    source = re.sub(r"\r\n?", "\n", source)
+    timed = r"(?m)^# %%(time|capture)\b.*\n(#.*\n)*"  # Colab turns such a cell into comments.
+    source = re.sub(timed, lambda cell: re.sub(r"(?m)^# ?(%.*)?", "", cell[0]), source)
+    whole = statements("", source)
+    if all(s.node for s in whole):
+        return whole
+    found, text, start = [], "", 0
+    for paragraph in re.split(r"(?<=\n\n)(?=[^\s#])|\Z", source):
+        text += paragraph
+        if text.count('"""') % 2 == 0 or not paragraph:
+            found += [replace(s, line=s.line + start) for s in statements("", text)]
+            text, start = "", start + text.count("\n")
+    return found
+
+
+def _parts(cell: str, node: ast.stmt, lines: Sequence[bytes]) -> list[Statement]:
+    """A statement, or its parts where one may be needed without the others."""
+    match node:
+        case ast.Import(names) | ast.ImportFrom(names=names) if len(names) > 1:
+            start = ""
+            if isinstance(node, ast.ImportFrom):
+                start = f"from {'.' * node.level}{node.module or ''} "
+            each = "; ".join(f"{start}import {ast.unparse(name)}" for name in names)
+            return [replace(part, line=node.lineno) for part in statements(cell, each)]
+        case ast.If(test, body, []) if ast.unparse(test) == MAIN_GUARD:
+            return [replace(s, is_doubtful=True) for n in body for s in _parts(cell, n, lines)]
+        case ast.Expr(  # This is how Jupyter exports a cell that starts with %%time.
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic"),
+                [ast.Constant("time" | "capture"), _, ast.Constant(str(code))],
+            )
+        ):
+            return [replace(part, line=node.lineno) for part in statements(cell, code)]
+    return [statement(cell, node, lines)]
 
 
 def _without_magics(source: str) -> str:
@@ -62,11 +103,14 @@ def _without_magics(source: str) -> str:
     return "\n" * blank_lines + python
 
 
-def _statement(cell: str, node: ast.stmt, lines: Sequence[bytes]) -> Statement:
+def statement(cell: str, node: ast.stmt, lines: Sequence[bytes]) -> Statement:
+    """One node of a cell, as code that can stand alone."""
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
     own = list(lines[first - 1 : node.end_lineno])
     own[-1] = own[-1][: node.end_col_offset]  # A semicolon may put others on the same line.
-    own[0] = own[0][node.col_offset :]
+    indent, own[0] = own[0][: node.col_offset], own[0][node.col_offset :]
+    if indent.isspace() and len(own) > 1:  # Taking the indent off would change its strings.
+        first, own = first - 1, [b"if True:", indent + own[0], *own[1:]]
     found = Statement(cell, first, b"\n".join(own).decode(), node)
 
     with warnings.catch_warnings(action="ignore"):
@@ -81,6 +125,9 @@ def _statement(cell: str, node: ast.stmt, lines: Sequence[bytes]) -> Statement:
             found.changes = {EVERYTHING}
         case ast.Expr(ast.Call(ast.Attribute(attr="setrecursionlimit"))):
             found.changes = {EVERYTHING}
+        case ast.Expr(ast.Call(function, args, keywords)) if _root(function) in IN_PLACE:
+            outputs = [keyword.value for keyword in keywords if keyword.arg == "out"]
+            found.changes, found.is_doubtful = set(map(_root, outputs or args[:1])) - {""}, True
         case ast.Import(names) if not all(name.asname for name in names):
             found.changes = bound  # `import scipy` does not undo `import scipy.optimize`.
         case ast.FunctionDef(name) | ast.ClassDef(name):
@@ -123,6 +170,21 @@ def _root(node: ast.expr) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
+
+
+def without_scratch(found: Sequence[Statement], graded: Collection[str]) -> Iterator[Statement]:
+    """Neither a stub nor a result, as in `gae = gae(...)`, replaces a graded function."""
+    written = {name for s in found if s.node and not is_stub(s.node) for name in s.sets}
+    functions: set[str] = set()
+    for s in found:
+        if isinstance(s.node, ast.FunctionDef):
+            functions |= s.sets.intersection(graded)
+        elif isinstance(s.node, ast.Assign) and not isinstance(s.node.value, ast.Lambda):
+            called = {_root(part.func) for part in ast.walk(s.node) if isinstance(part, ast.Call)}
+            if s.sets & functions and not called.isdisjoint(graded):
+                continue
+        if not (is_stub(s.node) and s.sets <= written):
+            yield s
 
 
 class Program:
@@ -176,7 +238,7 @@ class Program:
         if found := self._writers_before(name, moment):
             return found
         later = {index: self.statements[index] for index in self._writers.get(name, [])}
-        return [i for i, s in later.items() if s.is_import or not (s.cell or i == moment)]
+        return [i for i, s in later.items() if s.is_import or not (s.line or i == moment)]
 
     def _writers_before(self, name: str, moment: int) -> list[int]:
         """What made a name's value at that moment, latest first."""

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from checker.course import PACKAGE, Course, Exercise
-from checker.course.imports import imports_of
+from checker.course.imports import imports_of, reached
 from checker.engine.report import Failure, Fix, Result, Table
 from checker.files import recall, remember
 from checker.runtime.child.code import Code
@@ -87,6 +87,36 @@ class Verdicts:
     def _key(self, id: str, code: Code, modules: list[str], result: Any) -> str:
         sources = [code.modules.get(name) for name in modules]
         return digest(self._checker, self.course[id], modules, json.dumps(result), *sources)
+
+
+class Scores:
+    """Chooses between versions of an exercise. Each is judged once, until its code changes."""
+
+    KEPT = 500
+
+    def __init__(self, course: Course, file: Path | None = None) -> None:
+        self.file, self._verdicts = file, Verdicts(course)
+        self._checker = fingerprint(course)
+        self._passes = recall(file) if file else {}
+
+    def best(self, code: Code, exercise: Exercise, versions: Sequence[bytes]) -> bytes:
+        """The first of those in which the most functions pass."""
+        passes = {}
+        for version in versions:
+            passes[version] = self._count(code.replacing({exercise.id: version}), exercise)
+            if passes[version] == len(exercise.functions):
+                break
+        return max(passes, key=passes.__getitem__)
+
+    def _count(self, code: Code, exercise: Exercise) -> int:
+        sources = [code.modules[name] for name in reached(code.modules, exercise.id)]
+        key = digest(self._checker, exercise, *sources)
+        if not isinstance(count := self._passes.get(key), int):
+            count = len(self._verdicts.check(code, [exercise])[0].passed)
+            self._passes = dict([*self._passes.items(), (key, count)][-self.KEPT :])
+            if self.file:
+                remember(self.file, self._passes)
+        return count
 
 
 def fingerprint(course: Course) -> str:

@@ -23,9 +23,10 @@ def check(exercise: int | str, *, locate: bool = False, edit: bool = False) -> "
 
     Name it as in the terminal: 4, "s3" or "gambler". The result has the fields of the JSON,
     such as `status`. The code runs in a process of its own, so an endless loop does no harm.
+    What passes is saved in the cell's output, and counts wherever the notebook is read.
 
     locate  also search for the line that is wrong
-    edit    and show the small edit that mends it
+    edit    and show the small edit that fixes it
     """
     from checker.notebook import checking
 
@@ -44,7 +45,7 @@ def hint(exercise: int | str) -> None:
 
 
 def show(
-    mdp: MDP | str,
+    mdp: MDP | str | int,
     V: ArrayLike | None = None,
     policy: ArrayLike | None = None,
     *,
@@ -58,13 +59,13 @@ def show(
     shape   (rows, columns), to draw the first states as a map; labels such as (2, 3) need none
     save    a file for the picture, such as "policy.png"
 
-    show("jack", capacity=10) draws a subject of `kata show` with your code.
+    show("jack", capacity=10) draws a subject of `kata show` with your code, as does show(4).
     """
-    if isinstance(mdp, str):
+    if isinstance(mdp, str | int):
         from checker.notebook import checking
 
         with output.brief_errors():
-            checking.show_subject(mdp, save, options)
+            checking.show_subject(str(mdp), save, options)
     elif not isinstance(mdp, MDP):
         raise TypeError(f"show needs an MDP first, and was given {type(mdp).__name__}")
     elif options:

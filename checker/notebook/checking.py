@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import functools
+import html
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,25 +11,16 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from checker.course import Course, CourseError, Exercise
-from checker.course.imports import imports_of
-from checker.course.notebooks import Notebook, origin
-from checker.course.source import holds_work
+from checker.course import Course, CourseError, Exercise, built_in
+from checker.course.notebooks import MAX_CODE, RECORD, Notebook, origin, record, without_places
 from checker.engine.cache import Verdicts
 from checker.engine.report import Result
-from checker.files import write_whole
 from checker.notebook import earlier_work, kernel, output, showing
 from checker.runtime.child.code import Code
 from checker.runtime.pool import Pool
 from checker.terminal import render
 from checker.workspace.folder import Folder
 from checker.workspace.notebooks.places import placed
-from checker.workspace.notebooks.reading import unsaved_file
-
-FILE_COUNTS = (
-    "`kata list`, later exercises and graders use the work in {id}.py, not this. "
-    "To use this notebook, run `kata reset {id}`."
-)
 
 
 @dataclass
@@ -61,54 +53,51 @@ def check(name: str, locate: bool, edit: bool) -> Result:
         raise CourseError(f"check() needs a notebook. In a terminal, run `kata check {name}`.")
     folder = earlier_work.current_folder()
     exercise = folder.course.find(name)
+    held, verdicts = kernel.Kernel(output.shell(), folder.course), _verdicts(folder.course)
+    module = held.notebook.module(exercise)
+    code = earlier_work.saved_code(folder, module).replacing({exercise.id: module})
     with _pool().branch() as pool:  # Interrupting the kernel closes it, which stops the worker.
-        notebook = kernel.current(output.shell(), [exercise], folder.course)
-        code = _code(folder, notebook, [exercise])
-        [result] = _verdicts(folder.course).check(code, [exercise], pool, afresh=True)
+        [result] = verdicts.check(code, [exercise], pool, afresh=True)
+        linked = _linked(folder, held.notebook, exercise) if result.failures else code
+        if linked.modules[exercise.id] != module:  # The fault may be in an earlier exercise here.
+            [other] = verdicts.check(linked, [exercise], pool, afresh=True)
+            if other.passed == result.passed:
+                code, result = linked, other
     if (locate or edit) and result.failures:
-        [result] = _verdicts(folder.course).locate(code, [result])
+        [result] = verdicts.locate(code, [result])
     verdict = Verdict(**vars(placed(result, code)))
-    verdict.notes += _keep_unsaved(folder, notebook, exercise, verdict)
+    verdict.notes += held.notes(exercise)
     verdict.show(*output.rendered(_report(exercise, verdict, code, folder.course, edit)))
+    if result.passed or result.blocked_by:
+        _publish(module, exercise, result)
     return verdict
 
 
-def _code(folder: Folder, notebook: Notebook, exercises: list[Exercise]) -> Code:
-    """Saved work, with the kernel's version of these exercises.
-
-    A notebook that imports no exercise holds the earlier ones itself, so they are the kernel's too.
-    """
-    course = folder.course
-    alone = {exercise.id: notebook.module(exercise) for exercise in exercises}
-    imported = {name for source in alone.values() for name in imports_of(source)}
-    modules = alone
-    if not any(name in course for name in imported):
-        own = {*alone, *(exercise.id for exercise in _written(notebook))}
-        modules = {id: notebook.module(course[id], own) for id in own}
-    return earlier_work.saved_code(folder, b"".join(alone.values())).replacing(modules)
+def _linked(folder: Folder, notebook: Notebook, *wanted: Exercise) -> Code:
+    """Saved work, with a module of its own for each exercise that the kernel holds whole."""
+    whole = [e for e in folder.course.exercises if _is_whole(notebook, e)]
+    own = {exercise.id: exercise for exercise in [*whole, *wanted]}
+    modules = {id: notebook.module(exercise, own) for id, exercise in own.items()}
+    return earlier_work.saved_code(folder, b"".join(modules.values())).replacing(modules)
 
 
-def _written(notebook: Notebook) -> list[Exercise]:
-    return [e for e in notebook.course.exercises if len(notebook.work(e)) >= len(e.functions)]
+def _is_whole(notebook: Notebook, exercise: Exercise) -> bool:
+    is_begun = bool(notebook.work(exercise))
+    return is_begun and len(notebook.definitions(exercise)) >= len(exercise.functions)
 
 
-def _keep_unsaved(
-    folder: Folder, notebook: Notebook, exercise: Exercise, result: Result
-) -> list[str]:
-    """Let other notebooks and `kata list` see a pass at once. Gives a note if they will not."""
-    file = unsaved_file(folder.path, exercise)
-    with contextlib.suppress(OSError):
-        file.unlink(missing_ok=True)
-    saved = folder.read().modules.get(exercise.id, b"")
-    if holds_work(saved, exercise) and not origin(saved):
-        return [FILE_COUNTS.format(id=exercise.id)] if notebook.work(exercise) else []
-    needed, _ = notebook.program.needed_by(notebook.functions(exercise))
-    is_saved = all(f"{s.text}\n".encode(errors="replace") in saved for s in needed if s.cell)
-    if result.status == "passed" and not is_saved:
-        with contextlib.suppress(OSError):
-            file.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(file, notebook.module(exercise), durable=False)
-    return []
+def _publish(module: bytes, exercise: Exercise, result: Result) -> None:
+    """Put the code that was judged in the cell's output, where saving the notebook keeps it."""
+    if len(module) > MAX_CODE:
+        print("This code is too large to save here, so only the notebook's cells will count.")
+        return
+    title = "The code that was checked is kept in this output. Save the notebook to make it count."
+    code = html.escape(without_places(module).decode())
+    page = (
+        f"<details><summary>{title}</summary><pre class='{output.NO_MATH}'>{code}</pre></details>"
+    )
+    data = {"text/plain": title, "text/html": page, RECORD: record(module, exercise, result.passed)}
+    output.shell().display_pub.publish(data)
 
 
 def _report(
@@ -131,9 +120,9 @@ def _report(
 
 def _next_step(exercise: Exercise, result: Result, folder: Path, course: Course) -> str:
     if result.blocked_by:
-        return f"mend {result.blocked_by[0]}, which this one uses."
+        return f"fix {result.blocked_by[0]}, which this one uses."
     if result.failures:
-        return f"mend {result.failures[0].function or 'the error'}, and run its cell again."
+        return f"fix {result.failures[0].function or 'the error'}, and run its cell again."
     if result.todo:
         function, _, file = result.todo[0].partition(" in ")
         if not file:
@@ -148,16 +137,26 @@ def _next_step(exercise: Exercise, result: Result, folder: Path, course: Course)
 
 def show_subject(name: str, save: str | Path | None, options: dict[str, Any]) -> None:
     """A picture of `kata show`. What the kernel defines comes before what is saved."""
-    from checker.demos.versions import checked
-    from checker.show import subjects
+    from checker.demos.versions import Broken, checked
+    from checker.show import subject_for, subjects
 
-    if name not in subjects():
+    subject = subjects().get(name)
+    if not subject:
+        with contextlib.suppress(CourseError, KeyError):
+            subject = subjects()[subject_for(built_in().find(name).id) or ""]
+    if not subject:
         raise CourseError(f"There is no picture of {name!r}. Choose from {', '.join(subjects())}.")
     folder = earlier_work.current_folder()
-    course, code = folder.course, earlier_work.saved_code(folder, b"")
     if output.shell():
-        written = _written(kernel.current(output.shell(), [], course))
-        code = _code(folder, kernel.current(output.shell(), written, course), written)
-    drawing = subjects()[name].draw(checked(_verdicts(course), code), **options)
+        notebook = kernel.Kernel(output.shell(), folder.course).notebook
+        code = _linked(folder, notebook)
+    else:
+        code = earlier_work.saved_code(folder, b"")
+    try:
+        drawing = subject.draw(checked(_verdicts(folder.course), code), **options)
+    except Broken as broken:
+        if found := origin(code.modules.get(broken.file.removesuffix(".py"), b""), broken.line):
+            broken.file, broken.line = found.place, found.line
+        raise
     output.display(*output.rendered(drawing))
     showing.show_picture(drawing.picture.draw, save)

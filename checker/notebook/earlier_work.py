@@ -1,13 +1,19 @@
 """Finds the learner's saved work from a kernel, in a workspace or on a host that has none."""
 
+import __future__
+
+import importlib
 import linecache
 import re
 import sys
 from importlib.machinery import ModuleSpec
 from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any
 
 from checker.course import HOME, assignment, built_in
+from checker.course.imports import reached
+from checker.course.notebooks import origin, without_places
 from checker.runtime.child.code import Code
 from checker.runtime.child.loader import PACKAGE, Loader
 from checker.workspace.folder import Folder
@@ -34,6 +40,28 @@ def saved_code(folder: Folder, source: bytes) -> Code:
     return Code(folder.path, {**helpers, **folder.read().modules, **given})
 
 
+class CellLoader(Loader):
+    """Runs a notebook's module cell by cell, so that a traceback names the cell and its line."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        source = self.code.modules.get(module.__name__.partition(".")[2], b"")
+        if not origin(source):
+            return super().exec_module(module)
+        flags, line, shown = 0, 1, dict[str, list[str]]()
+        for piece in re.split(rb"(?m)^(?=# cell \S*, line \d+$|# not in any cell$)", source):
+            text = piece.decode(errors="replace").splitlines(keepends=True)
+            found, line = origin(source, line + 1), line + len(text)
+            assert found
+            name, above = found.place, (found.line or 1) - 1
+            lines = shown.setdefault(name, [])
+            lines += ["\n"] * (above - len(lines))
+            lines[above : above + len(text) - 1] = text[1:]
+            linecache.cache[name] = (0, None, lines, name)
+            code = compile("\n" * above + "".join(text[1:]), name, "exec", flags, dont_inherit=True)
+            flags |= code.co_flags & __future__.annotations.compiler_flag
+            exec(code, vars(module))
+
+
 class WorkFinder:
     """Imports an exercise from wherever the work on it is now."""
 
@@ -46,7 +74,7 @@ class WorkFinder:
             code = saved_code(folder, f"import {id}".encode())
             if id in folder.course and id not in code.modules:
                 raise ModuleNotFoundError(missing(id), name=name)
-            self._loader = Loader(code)
+            self._loader = CellLoader(code)
             for file, module in self._loader.files.items():  # For tracebacks.
                 lines = self._loader.text(module).splitlines(keepends=True)
                 linecache.cache[file] = (0, None, lines, file)
@@ -59,12 +87,48 @@ def missing(id: str) -> str:
 
 def install(shell: Any) -> None:
     sys.meta_path.insert(0, WorkFinder())
-    shell.events.register("pre_run_cell", _forget_modules)
+    shell.events.register("pre_run_cell", lambda _: _refresh(shell.user_ns))
 
 
-def _forget_modules(cell: Any) -> None:
-    """So that running an import again brings the latest work, with no restart."""
-    if "import" in cell.raw_cell and EXERCISE.search(cell.raw_cell):
-        for name, module in list(sys.modules.items()):
-            if EXERCISE.match(name) and isinstance(getattr(module, "__loader__", None), Loader):
-                del sys.modules[name]
+def _refresh(names: dict[str, Any]) -> None:
+    """Before each cell, import again what has changed, so that cells run what `check` judges."""
+    modules = {name: value for name, value in list(sys.modules.items()) if _loader(value)}
+    imported = {name: value for name, value in names.items() if _loader(value) and name[0] != "_"}
+    if not (modules or imported):
+        return
+    folder = current_folder()
+    now = Code.read(Path.cwd()).replacing(saved_code(folder, b"").modules).modules
+
+    def is_old(value: Any) -> bool:
+        old, module = _loader(value).code.modules, _home(value).partition(".")[2]
+        pairs = [(old.get(name, b""), now.get(name, b"")) for name in reached(old, module)]
+        return any(without_places(before) != without_places(after) for before, after in pairs)
+
+    if any(map(is_old, modules.values())):
+        for name in modules:
+            del sys.modules[name]
+    for name, value in imported.items():
+        try:
+            if is_old(value):
+                new = importlib.import_module(_home(value))
+                names[name] = new if isinstance(value, ModuleType) else getattr(new, value.__name__)
+                print(f"Your earlier work has changed, so {name} is now the new version.")
+            elif _home(value) == PACKAGE:  # As after `import exercises.e05_q_values`.
+                for module in modules:
+                    importlib.import_module(module)
+                names[name] = importlib.import_module(PACKAGE)
+        except Exception as error:
+            print(f"{name} is still the old version, as the new one fails: {error!r}")
+
+
+def _loader(value: Any) -> Any:
+    """The loader of a module of earlier work, or of a function from one. None for all else."""
+    if type(value) is FunctionType and "<" not in value.__qualname__:
+        found = value.__globals__.get("__loader__")
+    else:
+        found = vars(value).get("__loader__") if type(value) is ModuleType else None
+    return found if isinstance(found, CellLoader) else None
+
+
+def _home(value: Any) -> str:
+    return str(value.__name__ if isinstance(value, ModuleType) else value.__module__)

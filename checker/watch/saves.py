@@ -75,10 +75,7 @@ def saves(folder: Folder, last: Snapshot, stop: threading.Event) -> Iterator[Sna
 
 def _listing(folder: Folder) -> Listing:
     listing = {}
-    for place in [
-        *notebook_folders(folder.path),
-        *([folder.state / "unsaved"] if folder.state else []),
-    ]:
+    for place in notebook_folders(folder.path):
         with contextlib.suppress(OSError), os.scandir(place) as entries:
             for entry in filter(lambda entry: entry.name.endswith(SUFFIXES), entries):
                 with contextlib.suppress(OSError):  # It has just gone, or is a link to nowhere.

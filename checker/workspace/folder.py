@@ -52,7 +52,7 @@ class Folder:
         """The modules as they are now, with those that notebooks supply."""
         from checker.workspace.notebooks.reading import read_code
 
-        return read_code(self.path, self.course)
+        return read_code(self.path, self.course, self.state)
 
     def first_unfinished(self, code: Code) -> Exercise | None:
         """Stored results settle this if they can. If not, what they leave open is checked."""

@@ -3,6 +3,8 @@
 import contextlib
 import json
 import os
+import random
+import re
 import shutil
 import subprocess
 import sys
@@ -29,10 +31,13 @@ def kernel(folder, python=sys.executable):
     client.start_channels()
 
     def run(source, **options):
+        run.outputs = []  # As a notebook would save them.
         found = {"text/plain": "", "text/html": "", "image/png": ""}
 
         def keep(message):
             content = message["content"]
+            if message["msg_type"] == "display_data":
+                run.outputs.append({"output_type": "display_data", "metadata": {}} | content)
             found["text/plain"] += content.get("text", "") + "\n".join(content.get("traceback", []))
             for kind in found:
                 found[kind] += content.get("data", {}).get(kind, "")
@@ -82,6 +87,13 @@ def test_the_verdict_follows_the_latest_definition(run, answers):
     assert status(run) == "passed"
     run(answers.right.replace("return s", "return (s"))
     assert "SyntaxError" in run("check(1)")[0]
+    run(answers.right)
+    assert "SyntaxError" not in run("check(1)")[0]
+    run("discounted_return = discounted_return([1], 0.5)")
+    assert "now holds a value" in run("check(1)")[0]
+    assert status(run) == "passed"
+    run("del discounted_return")
+    assert status(run) == "todo"
 
 
 def test_an_interrupted_check_leaves_the_next_one_sound(run, answers):
@@ -104,6 +116,103 @@ def test_helpers_and_values_are_the_kernels_own(run, answers):
     assert "expected" in run("check(1)")[0]
 
 
+# Each leaves `one()` giving 1.
+KERNELS = {
+    "a lambda": ["N = 1", "one = lambda: N"],
+    "a closure": ["def make(n):\n    return lambda: n", "N = 1; one = make(N)", "N = 2"],
+    "a partial": ["import functools\ndef f(n): return n", "one = functools.partial(f, 1)"],
+    "a cache": ["from functools import cache\n@cache\ndef one(): return N", "N = 1"],
+    "an object": [
+        "import dataclasses as d\n@d.dataclass\nclass C:\n    n: int = 0",
+        "c = C()",
+        "c.n = 1",
+        "def one(): return c.n",
+    ],
+    "a table of functions": ["def f(): return 1", "T = {'f': f}", "def one(): return T['f']()"],
+    "an alias": ["def f(): return 1", "one = f", "def f(): return 2"],
+    "a default": ["N = 1", "def one(n=N, *, m=N): return n * m", "N = 2"],
+    "a deleted default": ["N = 1", "def one(n=N): return n", "del N"],
+    "a timed cell": ["def one(): return 2", "%%time\ndef one():\n    return 1"],
+    "a branch": ["if True:\n    def one():\n        return 1\nelse:\n    def one(): return 2"],
+    "a cell that failed": ["def one(): return 1", "1 / 0\ndef one(): return 2"],
+    "a star": ["from math import *\nfrom absent import *", "def one(): return exp(0) * (pi > 3)"],
+    "a submodule": ["import xml.dom.minidom, absent", "def one(): return bool(xml.dom.minidom)"],
+    "arrays": [
+        "import numpy as np\nA, x = np.full(2, -np.inf), np.float32(1)",
+        "def one(): return float(x + np.exp(A[0]))",
+    ],
+    "a huge table": [
+        "import numpy as np\nT = np.random.rand(99_999)\nT[0] = 1",
+        "def one(): return T[0]",
+    ],
+    "a list that holds itself": ["T = [1]; T.append(T)", "def one(): return T[1][0]"],
+    "the future": ["from __future__ import annotations", "def one() -> Absent: return 1"],
+}
+
+
+@pytest.mark.parametrize("cells", KERNELS.values(), ids=list(KERNELS))
+def test_a_function_is_checked_as_the_kernel_runs_it(run, answers, cells):
+    for cell in [*cells, answers.right.replace("return ", "return one() * ")]:
+        run(cell)
+    assert status(run) == "passed", run("check(1)")[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_pass_that_the_saved_notebook_shows_earns_its_mark(
+    run, workspace, ipynb, kata, answers, seed
+):
+    answer = answers.right.replace("gamma**t", "N * T[0, 0] * power(gamma, t)")
+    helpful = [
+        "import numpy as np, absent",
+        "T = np.zeros((2, 2))\ngetattr(np, 'fill_diagonal')(T, 1)",
+        "if __name__ == '__main__':\n    N = 1",
+        "def power(x, n):\n    return x**n",
+        answer,
+    ]
+    harmful = [
+        "N = 2",
+        "T *= 3",
+        "del power",
+        "power = lambda x, n: x",
+        answers.wrong,
+        "def power(:",
+    ]
+    harmful += ["discounted_return = discounted_return([1], 0.5)", answer.replace("_return", "")]
+    draw, cells, passes = random.Random(seed), [], 0
+    path = workspace.root / "work.ipynb"
+
+    def add(source):
+        cells.insert(draw.randint(0, len(cells)), cell := [source, []])
+        return cell
+
+    def execute(cell):
+        run(cell[0])
+        cell[1] = run.outputs
+
+    for _ in range(5):
+        for source in helpful:
+            execute(add(source))
+        for _ in range(draw.randint(0, 2)):
+            execute(add(draw.choice(helpful + harmful)))
+        execute(add("check(1)"))
+        for _ in range(draw.randint(3, 9)):
+            cell, step = draw.choice(cells), draw.choice(["add", "edit", "run", "delete"])
+            if step == "add":
+                execute(add(draw.choice(harmful)))
+            elif step == "edit":
+                cell[0] = draw.choice(helpful + harmful)
+            elif step == "run":
+                execute(cell)
+            elif len(cells) > 1:
+                cells.remove(cell)
+        path.write_bytes(ipynb(*cells))
+        if "1 of 1 functions pass" in str(cells):
+            passes += 1
+            kata("check", "1")
+            assert "The zip scores 1 of 2" in kata("submit")
+    assert passes
+
+
 def test_the_learners_text_is_escaped(run):
     run("def discounted_return(rewards, gamma):\n    print('<i>')\n    raise KeyError('<script>')")
     _, html = run("check(1)")
@@ -115,18 +224,32 @@ def test_the_learners_text_is_escaped(run):
     assert "iVBOR" in html  # A PNG, in base 64.
 
 
-def test_a_pass_reaches_later_exercises_and_the_terminal(run, answers, kata, e01):
+def test_a_saved_pass_reaches_later_exercises_and_the_terminal(
+    run, answers, kata, ipynb, workspace
+):
+    path = workspace.root / "e01_returns.ipynb"
     run(answers.right + "check(1)")
+    path.write_bytes(ipynb(answers.wrong, ("check(1)", run.outputs)))
     assert "1 of 2 passed" in kata("list")
     run("%reset -f\nfrom checker.notebook import check, hint")
     run(answers.leaning.replace("from .", "from exercises."))
+    run("import exercises.e01_returns")
     assert run("discounted_return([0, 1], 0.5)")[0] == "0.5"
     assert status(run, 5) == "passed"
-    e01.write_text(answers.wrong)
+
+    path.write_bytes(ipynb(answers.wrong))
     assert status(run, 5) == "blocked"
-    run("from exercises.e01_returns import discounted_return")
     assert run("discounted_return([0, 1], 0.5)")[0] == "1"
-    assert "use the work in e01_returns.py" in run(answers.right + "check(1)")[0]
+    assert run("exercises.e01_returns.discounted_return([0, 1], 0.5)")[0] == "1"
+    path.write_bytes(ipynb("md:Title", "x = 1\n" + answers.wrong.replace("sum(", "1 / 0 + sum(")))
+    text = re.sub(r"\x1b.*?m", "", run("discounted_return([0, 1], 0.5)")[0])
+    assert "e01_returns.ipynb, cell 2:3" in text
+    assert "1 / 0" in text
+
+
+def test_an_earlier_exercise_of_the_same_notebook_takes_the_blame(run, answers):
+    run(answers.leaning.replace("from .e01_returns import discounted_return\n", answers.wrong))
+    assert status(run, 5) == "blocked"
 
 
 def test_hints_are_counted_with_the_terminals(run, kata):
@@ -142,6 +265,9 @@ def test_a_subject_is_drawn_with_the_kernels_code(run, workspace):
     text, shown = run("show('chain')")
     assert "0.735" in text
     assert "iVBOR" in shown
+    assert "iVBOR" in run("show(4)")[1]
+    run("def evaluation_sweep(mdp, policy, V):\n    return 1 / 0")
+    assert re.search(r"this notebook, cell \[\d+\], line 2", run("show(4)")[0])
 
 
 def test_one_cell_installs_the_checker_on_a_host(workspace, kata, tmp_path, answers):

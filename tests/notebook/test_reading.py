@@ -7,8 +7,7 @@ import pytest
 
 from checker.course import built_in
 from checker.course import notebooks as module
-from checker.course.notebooks import Notebook, UnreadableNotebook, combine, origin, without_places
-from checker.course.stubs import stub
+from checker.course.notebooks import RECORD, Notebook, UnreadableNotebook, origin, without_places
 from checker.runtime.child.code import Code
 
 COURSE = built_in()
@@ -59,6 +58,28 @@ SEVEN = {
     "display": [answer("display(1) or 7")],
     "a broken scratch cell": [answer("len(range(7))"), "print(len(range(7))"],
     "a broken first try": [answer("(("), answer("7")],
+    "a table that NumPy fills": [
+        "import numpy as np\nT = np.eye(2)\nnp.fill_diagonal(T, 7)",
+        answer("T[0, 0]"),
+    ],
+    "an output of NumPy": [
+        "import numpy as np\nT = np.ones(1)\nnp.add(3, [4], out=T)",
+        answer("T[0]"),
+    ],
+    "two imports on a line": [
+        "import math as m, absent\nfrom math import e, gone",
+        answer("m.ceil(e) + 4"),
+    ],
+    "a main guard": ["if __name__ == '__main__':\n    N = (3 +\n  4)\n    input()", answer("N")],
+    "a result named like its function": [
+        answer("7"),
+        "discounted_return = discounted_return([], 0)",
+    ],
+    "a wrapped function": [
+        answer("6"),
+        "def up(f): return lambda *a: f(*a) + 1",
+        "discounted_return = up(discounted_return)",
+    ],
     "accents and CRLF": ["é = 'é'; N = 7\r\nM = 0\r\n", answer("N")],
 }
 
@@ -110,32 +131,85 @@ def test_a_module_can_be_shown_without_its_places(ipynb):
     assert without_places(source).decode() == f"N = 7\n\n{answer('N')}\n"
 
 
-def test_one_notebook_may_hold_many_exercises(ipynb, answers, verdict):
-    e05 = answers.leaning.replace("from .e01_returns import discounted_return\n", "")
-    for first, status in [(answers.right, "passed"), (answers.wrong, "blocked")]:
-        modules, _ = combine(COURSE, {}, [Notebook.read("all.ipynb", ipynb(first, e05), COURSE)])
-        assert verdict("5", Code(Path("exercises"), modules)).status == status
+def values(notebook):
+    """What each version of e01 returns."""
+    found = []
+    for source in notebook.versions(E01):
+        exec(source, names := {})
+        found.append(names["discounted_return"]([], 0))
+    return found
 
 
-def test_a_notebook_uses_its_own_copy_when_a_file_counts_for_that_exercise(ipynb, answers, verdict):
-    e05 = answers.leaning.replace("from .e01_returns import discounted_return\n", "")
-    files = {E01.id: answers.wrong.encode()}
-    notebook = Notebook.read("all.ipynb", ipynb(answers.right, e05), COURSE)
-    modules, passed_over = combine(COURSE, files, [notebook])
-    assert passed_over == {E01.id: ["all.ipynb"]}
-    assert verdict("5", Code(Path("exercises"), files | modules)).status == "passed"
+def checked(code, passed=("discounted_return",), exercise=E01.id):
+    record = {"exercise": exercise, "passed": list(passed), "code": code}
+    return "check(1)", [{"output_type": "display_data", "metadata": {}, "data": {RECORD: record}}]
 
 
 @pytest.mark.parametrize(
-    ("work", "counts", "passed_over"),
+    ("cells", "expected"),
     [
-        ({"a": "1", "Copy of e01_returns (1)": "2"}, "Copy of e01_returns (1)", ["a"]),
-        ({"a": "1", "e01_returns": None}, "a", None),
-        ({"a": "1", "b": "1"}, "a", None),
-        ({"e01_returns": "1", "e05_q_values": "2"}, "e01_returns", None),
+        (["x = 1"], []),
+        ([answer("1"), checked(answer("1") + "\n")], [1]),
+        ([answer("1"), "check(1)", answer("2")], [2, 1]),
+        ([answer("1"), "check(5)", answer("2")], [2]),
+        (["N = 1", answer("N"), "check('e01')", "N = 2"], [2, 1]),
+        (["N = 1", answer("N"), "if __name__ == '__main__':\n    N = 2"], [2, 1]),
+        ([checked(answer("1"))], [1]),
+        ([checked(answer("1")), checked(answer("2"), passed=[]), checked(answer("3"))], [3, 1, 2]),
+        ([checked(answer(n)) for n in range(9)], [8, 7, 6]),
+        ([checked(answer("1"), exercise="e05_q_values"), checked(None), checked([1])], []),
+        ([checked(answer("1") + " " * module.MAX_CODE)], []),
+        ([("x", [{"data": 1}, {"data": {RECORD: "x"}}])], []),
     ],
 )
-def test_which_notebook_counts(ipynb, work, counts, passed_over):
-    found = [Notebook.read(n, ipynb(answer(w) if w else STUB), COURSE) for n, w in work.items()]
-    modules, others = combine(COURSE, {E01.id: stub(E01).encode()}, found)
-    assert (origin(modules[E01.id]).notebook, others.get(E01.id)) == (counts, passed_over)
+def test_the_versions_that_a_notebook_offers(ipynb, cells, expected):
+    assert values(Notebook.read("x.ipynb", ipynb(*cells), COURSE)) == expected
+
+
+def test_a_record_is_shown_under_the_notebooks_own_name(ipynb):
+    cell = checked(f"# cell [4], line 2\n{answer('1')}")
+    [source] = Notebook.read("é.ipynb", ipynb(cell), COURSE).versions(E01)
+    assert str(origin(source, 7)) == "é.ipynb, cell [4], line 3"
+    assert without_places(source).startswith(b"# This is the code that check() saved")
+
+
+def test_an_earlier_exercise_is_imported_first_and_copied_second(ipynb, answers, verdict):
+    e05 = answers.leaning.replace("from .e01_returns import discounted_return\n", "")
+    notebook = Notebook.read("all.ipynb", ipynb(answers.right, e05), COURSE)
+    wrong = Code(Path("exercises"), {E01.id: answers.wrong.encode()})
+    codes = [wrong.replacing({"e05_q_values": v}) for v in notebook.versions(COURSE.find("5"))]
+    assert [verdict("5", code).status for code in codes] == ["blocked", "passed"]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "!pip install x\nN = 7",
+        "get_ipython().system('ls')\nN = 7",
+        "get_ipython().run_cell_magic('time', '', 'N = 7')\n",
+        "# %%time\n# N = 7",
+        "N = 7\nprint(N",
+        "if absent:\n#     %pip install x",
+    ],
+)
+def test_an_exported_notebook_keeps_its_line_numbers(start):
+    text = f'"""A lesson.\n\nN = 1"""\n\n{start}\n\nM = 0\n\n{answer("7 + M")}\n\ninput()\n'
+    if "\nprint" not in start and "N = 7" in start:
+        text = text.replace("7 + M", "N + M")
+    notebook = Notebook.from_script("x.py", text.replace("\n", "\r\n").encode("utf-8-sig"), COURSE)
+    assert values(notebook) == [7]
+    [source] = notebook.versions(E01)
+    line = source.splitlines().index(b"def discounted_return(rewards, gamma):") + 1
+    assert str(origin(source, line)) == "x.py, line 10"
+
+
+def test_a_learner_is_told_what_could_not_be_read(ipynb):
+    def remarks(name, *cells):
+        return " ".join(Notebook.from_script(name, ipynb(*cells), COURSE).remarks(E01))
+
+    assert "text cell, cell 2 of x.ipynb" in remarks("x.ipynb", STUB, "md:" + answer("7"))
+    assert remarks("x.ipynb", answer("7"), "md:" + answer("7")) == ""
+    assert "x.py is a notebook that was renamed" in remarks("x.py", answer("7"))
+    assert "merge conflict" in remarks("x.ipynb", f"<<<<<<< HEAD\n{answer('7')}\n=======")
+    with pytest.raises(UnreadableNotebook, match="merge conflict"):
+        Notebook.read("x.ipynb", ipynb("1").replace(b"\n", b"\n<<<<<<< HEAD\n", 1), COURSE)

@@ -10,7 +10,6 @@ from checker.course import CourseError, built_in
 from checker.course.notebooks import Notebook
 from checker.workspace import starter
 from checker.workspace.notebooks import writing
-from checker.workspace.notebooks.reading import unsaved_file
 from checker.workspace.notebooks.typeset import equations, markdown
 
 
@@ -37,6 +36,7 @@ def test_every_exercise_gets_a_valid_notebook_of_its_stubs():
         notebook = Notebook.read("", data, course)
         assert len(notebook.definitions(exercise)) >= len(exercise.functions)
         assert not notebook.work(exercise)
+        assert not notebook.remarks(exercise)
         assert all(statement.node for statement in notebook.program.statements)
         assert b"https://example.org/katas/bellman_katas-" in data
         assert b"from ." not in data
@@ -64,7 +64,7 @@ def test_an_address_cannot_be_a_command():
         ("G = gamma**2 * r + ...", r"G&=\gamma^{2}\cdotr+\dots"),
         (
             "abs(x - V*) <= P1 @ X.T   if so",
-            r"\lvertx-V^\ast\rvert&\leP_1\,X^\top&&\text{if}\\text{so}",
+            r"\lvertx-V^\ast\rvert&\leP_1\mathbin{@}X^\top&&\text{if}\\text{so}",
         ),
         ("a_b = 2 ** (n - 1)\n  + 1", r"\text{a}\_\text{b}&=2^{n-1}\\&\quad+1"),
     ],
@@ -99,27 +99,42 @@ def test_a_file_uses_a_notebook_and_a_notebook_its_helper(kata, save, answers, e
     assert "2 of 2 passed" in kata("list")
 
 
-def test_a_file_with_work_counts_and_the_verdict_says_so(kata, save, answers, e01):
+def test_the_version_that_passes_more_counts_and_the_verdict_says_so(kata, save, answers, e01):
     save("e01_returns", answers.right)
     e01.write_text(answers.wrong)
-    assert "and not e01_returns.ipynb" in " ".join(kata("check", "1", status=1).split())
+    assert "e01_returns.ipynb counts, and not e01_returns.py" in e01_result(kata, 0)["notes"][0]
+    assert "1 of 2 passed" in kata("list")
+    save("e01_returns", answers.wrong)
+    assert e01_result(kata, 1)["failures"][0]["file"] == "e01_returns.py"
+    kata("swap", "1")
+    assert "e01_returns.py counts, and not e01_returns.ipynb" in e01_result(kata, 0)["notes"][0]
     kata("reset", "1")
-    assert e01_result(kata, 0)["notes"] == []
+    assert e01_result(kata, 1)["notes"] == []
+
+
+def test_one_notebook_may_hold_many_exercises(kata, save, answers):
+    e05 = answers.leaning.replace("from .e01_returns import discounted_return\n", "")
+    save("all", answers.right, e05)
+    assert "2 of 2 passed" in kata("list")
+    save("all", answers.wrong, e05)
+    assert json.loads(kata("check", "5", "--json", status=1))["exercises"][0]["status"] == "blocked"
 
 
 def test_a_damaged_notebook_is_named(kata, save):
     save("mine").write_text("<<<<<<< HEAD")
-    assert "mine.ipynb is damaged" in e01_result(kata, 1)["notes"][0]
+    assert "mine.ipynb has merge conflict markers" in e01_result(kata, 1)["notes"][0]
     save("e01_returns").write_text("{")
     assert "e01_returns.ipynb is damaged" in e01_result(kata, 1)["failures"][0]["message"]
 
 
-def test_a_pass_in_a_kernel_counts_until_its_notebook_is_saved(kata, save, answers, workspace):
-    os.utime(save("e01_returns", answers.wrong), (1, 1))
-    file = unsaved_file(workspace.exercises, built_in().find("1"))
-    file.parent.mkdir(parents=True)
-    file.write_text(answers.right)
-    os.utime(file, (2, 2))
-    assert "Save that notebook" in e01_result(kata, 0)["notes"][0]
-    save("e01_returns", answers.wrong)
-    assert e01_result(kata, 1)["status"] == "failed"
+def test_an_old_attempt_below_the_check_does_not_hide_the_answer(kata, save, answers):
+    save("e01_returns", answers.right, "check(1)", answers.wrong)
+    assert "the code above the call of check()" in e01_result(kata, 0)["notes"][0]
+
+
+def test_an_answer_in_a_text_cell_and_a_renamed_notebook_are_named(kata, save, answers, e01, ipynb):
+    save("e01_returns", "md:" + answers.right)
+    assert "is in a text cell" in e01_result(kata, 1)["notes"][0]
+    save("e01_returns")
+    e01.write_bytes(ipynb(answers.right))
+    assert "was renamed" in e01_result(kata, 0)["notes"][0]

@@ -30,9 +30,9 @@ def placed(result: Result, code: Code) -> Result:
         failure.problem = re.sub(r"(\w+\.py):([0-9]{1,9})", in_words, failure.problem)
         if found := find(failure.file, failure.line):
             failure.file, failure.cell, failure.line = found.notebook, found.cell, found.line
-            failure.source = failure.source if found.cell else ""
+            failure.source = failure.source if found.line else ""
             failure.advice = failure.advice.replace("`from .", "`from exercises.")
         if (fix := failure.fix) and (found := find(fix.file, fix.line)):
             fix.file, fix.cell, fix.line = found.notebook, found.cell, found.line or 0
-            failure.fix = fix if found.cell else None
+            failure.fix = fix if found.line else None
     return result

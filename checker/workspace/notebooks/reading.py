@@ -12,11 +12,13 @@ from checker.course.notebooks import (
     MAX_BYTES,
     Notebook,
     UnreadableNotebook,
-    combine,
+    caption,
+    is_renamed,
     named_after,
     origin,
 )
 from checker.course.source import holds_work
+from checker.engine.cache import Scores
 from checker.runtime.child.code import Code
 from checker.workspace.notebooks import FOLDER
 
@@ -33,29 +35,28 @@ def notebook_folders(folder: Path) -> list[Path]:
     return list(dict.fromkeys([_root(folder) / FOLDER, _root(folder), folder]))
 
 
-def unsaved_file(folder: Path, exercise: Exercise) -> Path:
-    """A module that passed in a kernel. It stands in for its notebook until that is saved."""
-    return _root(folder) / ".kata" / "unsaved" / exercise.file
-
-
-def read_code(folder: Path, course: Course) -> Work:
-    """A folder's modules, with those that its notebooks supply."""
+def read_code(folder: Path, course: Course, state: Path | None = None) -> Work:
+    """A folder's modules. Of an exercise's versions, the first that passes the most counts."""
     folder = folder.absolute()
-    files = Code.read(folder).modules
-    times, unreadable = _notebooks(folder, course)
-    supplied, passed_over = _combined(course, tuple(files.items()), tuple(times))
-    modules, notes = dict(supplied), {}
-    for exercise in course.exercises:
-        id, unsaved = exercise.id, unsaved_file(folder, exercise)
-        if _is_latest(unsaved, exercise, times) and not holds_work(files.get(id, b""), exercise):
-            modules[id] = unsaved.read_bytes()
-            notes[id] = f"This is the {id} that last passed in a notebook. Save that notebook."
-        elif id in passed_over:
-            notes[id] = _choice(exercise, modules.get(id, b""), passed_over[id])
-        elif unreadable and not holds_work(modules.get(id) or files.get(id, b""), exercise):
-            notes[id] = unreadable[0]
-    helpers = helper_modules(notebook_folders(folder), modules.values())
-    return Work(folder, {**helpers, **files, **modules}, notes)
+    files = {name: text for name, text in Code.read(folder).modules.items() if not is_renamed(text)}
+    notebooks, unreadable = _notebooks(folder, course)
+    offers = _offers(notebooks, course)
+    sources = [module for versions, _ in offers.values() for module in versions]
+    modules = helper_modules(notebook_folders(folder), sources) | files
+    notes = {}
+    for exercise in course.exercises if notebooks or unreadable else []:
+        id, (offered, remarks) = exercise.id, offers[exercise.id]
+        file = [files[id]] if id in files else []
+        versions = [module for module in [*file, *offered] if holds_work(module, exercise)]
+        if len(versions) > 1:
+            scores = _scores(course, state and state / "versions.json")
+            modules[id] = scores.best(Code(folder, modules), exercise, versions)
+            remarks = [*_choice(exercise, modules[id], versions), *remarks]
+        elif versions or offered:
+            modules[id] = (versions or offered)[0]
+        if note := " ".join(remarks or ([] if versions else unreadable[:1])):
+            notes[id] = note
+    return Work(folder, modules, notes)
 
 
 def helper_modules(folders: list[Path], sources: Collection[bytes]) -> dict[str, bytes]:
@@ -67,56 +68,66 @@ def helper_modules(folders: list[Path], sources: Collection[bytes]) -> dict[str,
     return {n: beside[n] for name in imported for n in reached(beside, name) if n != "__init__"}
 
 
+_scores = functools.lru_cache(maxsize=4)(Scores)
+
+
 @functools.lru_cache(maxsize=4)
-def _combined(
-    course: Course, files: tuple[tuple[str, bytes], ...], notebooks: tuple[Notebook, ...]
-) -> tuple[Mapping[str, bytes], Mapping[str, list[str]]]:
-    return combine(course, dict(files), notebooks)
-
-
-def _is_latest(unsaved: Path, exercise: Exercise, times: Mapping[Notebook, int]) -> bool:
-    saves = (time for notebook, time in times.items() if notebook.definitions(exercise))
-    return unsaved.is_file() and unsaved.stat().st_mtime_ns > max(saves, default=0)
+def _offers(
+    notebooks: tuple[Notebook, ...], course: Course
+) -> dict[str, tuple[list[bytes], list[str]]]:
+    """By exercise, the notebooks' versions and remarks. The exercise's own notebook is first."""
+    offers = {}
+    for exercise in course.exercises:
+        ranked = sorted(notebooks, key=lambda n: named_after(n.name, course) != exercise)
+        versions = [module for notebook in ranked for module in notebook.versions(exercise)]
+        offers[exercise.id] = versions, [text for n in ranked for text in n.remarks(exercise)]
+    return offers
 
 
 def _root(folder: Path) -> Path:
     return folder.parent if folder.name == "exercises" else folder
 
 
-def _choice(exercise: Exercise, module: bytes, passed_over: list[str]) -> str:
-    others = " or ".join(Path(name).name for name in passed_over)
-    if found := origin(module):
-        return f"{Path(found.notebook).name} counts as your {exercise.id}, and not {others}."
-    return (
-        f"{exercise.file} holds work, so it counts, and not {others}. "
-        f"To use the notebook, run `kata reset {exercise.id}`."
-    )
+def _choice(exercise: Exercise, chosen: bytes, versions: list[bytes]) -> list[str]:
+    """What counts, if other work was passed over."""
+
+    def file(module: bytes) -> str:
+        found = origin(module)
+        return found.place if found else exercise.file
+
+    name, notes = file(chosen), []
+    if others := " or ".join(sorted({file(module) for module in versions} - {name})):
+        notes.append(f"{name} counts, and not {others}, as no other version passes more.")
+    if not origin(chosen):
+        notes.append(f"To use the notebook, run `kata reset {exercise.id}`.")
+    elif caption(chosen):
+        notes += [caption(chosen), f"Read from top to bottom, the cells of {name} pass less."]
+    return notes
 
 
-def _notebooks(folder: Path, course: Course) -> tuple[dict[Notebook, int], list[str]]:
-    """Each notebook with the time that it was saved, and what is wrong with any others."""
-    times, unreadable = {}, []
+def _notebooks(folder: Path, course: Course) -> tuple[tuple[Notebook, ...], list[str]]:
+    """The notebooks, and what is wrong with any that can't be read and name no exercise."""
+    found = []
     for place in notebook_folders(folder):
+        paths = [*place.glob("[!.]*.ipynb"), *place.glob("[!.]*.py")]
         # Of "e04.ipynb" and "e04-Copy1.ipynb", the shorter name is the original.
-        for path in sorted(place.glob("[!.]*.ipynb"), key=lambda p: (len(p.name), p.name)):
-            if not path.is_file():
-                continue
-            name, stat = Path(os.path.relpath(path, folder)).as_posix(), path.stat()
-            found = _read(path, name, course, (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size))
-            if isinstance(found, Notebook):
-                times[found] = stat.st_mtime_ns
-            elif exercise := named_after(name, course):
-                times[Notebook.failing(name, found, exercise, course)] = stat.st_mtime_ns
-            else:
-                unreadable.append(found)
-    return times, unreadable
+        for path in sorted(filter(Path.is_file, paths), key=lambda p: (len(p.name), p.name)):
+            stat = path.stat()
+            version = stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size
+            found.append(_read(path, folder, course, version))
+    notebooks = tuple(item for item in found if isinstance(item, Notebook))
+    return notebooks, [item for item in found if isinstance(item, str)]
 
 
-@functools.lru_cache(maxsize=256)  # Watch mode looks several times a second.
-def _read(path: Path, name: str, course: Course, version: object) -> Notebook | str:
+@functools.lru_cache(maxsize=512)  # Watch mode looks several times a second.
+def _read(path: Path, folder: Path, course: Course, version: object) -> Notebook | str | None:
     with path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
+    if path.suffix == ".py" and not is_renamed(data):
+        return None
+    name = Path(os.path.relpath(path, folder)).as_posix()
     try:
         return Notebook.read(name, data, course)
     except UnreadableNotebook as reason:
-        return f"{path.name} {reason}."
+        problem, exercise = f"{path.name} {reason}.", named_after(name, course)
+        return Notebook.failing(name, problem, exercise, course) if exercise else problem

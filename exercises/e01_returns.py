@@ -36,8 +36,8 @@ Your turn
 
 Replace `raise NotImplementedError` with your code, and save. Plain loops are welcome throughout,
 and so is NumPy if you import it. One rule always holds: a function leaves its arguments unchanged.
-To type a lesson's `>>>` lines, or calls of your own, run `kata try 1`. (At that prompt, you end a
-loop with an empty line.)
+To type a lesson's `>>>` lines, or calls of your own, run `kata try 1`. (At a terminal's prompt,
+you end a loop with an empty line.)
 """
 
 from collections.abc import Sequence

@@ -68,9 +68,10 @@ Running your tests
 ------------------
 
 Put a `@given` line above each stub, and write its body. You may add helpers, and more `test_`
-functions, which count too. `pytest exercises/t01_policy_laws.py` runs them on the right versions,
-as it would in any project. `kata check t1` also runs them on the wrong ones, and describes the
-first that gets through. It draws the same cases every time, whatever `@settings` you write.
+functions, which count too. `kata check t1` runs them on the right versions and on the wrong ones,
+and describes the first wrong one that gets through. It draws the same cases every time, whatever
+`@settings` you write. If your tests are in exercises/t01_policy_laws.py, you can also give that
+file to pytest in a terminal, as in any project. That runs them on the right versions only.
 
 Predict
 -------
@@ -89,7 +90,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from checker.models import MDP, Array
+from checker.models import MDP, Array, chain  # noqa: F401
 from checker.models.strategies import choices, mdps, q_tables
 
 

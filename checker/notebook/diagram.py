@@ -84,7 +84,7 @@ class Diagram:
                 if max(rows, columns) <= MAX_WRITTEN:
                     dark = np.isfinite(value) and sum(image.to_rgba(value)[:3]) < 1.6
                     size, color = min(10, 56 / columns), "white" if dark else "black"
-                    axes.text(column, row, text, ha="center", va="center", size=size, color=color)
+                    _write(axes, column, row, text, size=size, color=color)
 
         title, values = self._values()
         paint(panels[0], title, values, [number(v, 3).replace("nan", "end") for v in values])
@@ -124,7 +124,7 @@ class Diagram:
             if self.mdp.terminal[s]:
                 axes.add_patch(Circle((s, 0), RADIUS * 0.9, fill=False, ec="0.2"))
             value = "" if self.V is None else f"\nV = {number(self.V[s], 3)}"
-            axes.text(s, 0, textwrap.fill(name, 9) + value, ha="center", va="center", size=8.5)
+            _write(axes, s, 0, textwrap.fill(name, 9) + value, size=8.5)
         for (s, t), actions in arrows.items():
             taken = [a for a in actions if self.policy is not None and self.policy[s, a] > 0]
             if s == t:
@@ -141,7 +141,7 @@ class Diagram:
                 text = self.actions[a] + f" {number(chance, 2)}" * bool(chance < 1)
                 heights.append(y := height + np.sign(height) * (0.05 + 0.08 * line))
                 color = BLUE if a in taken else "0.35"
-                axes.text((s + t) / 2, y, text, ha="center", va="center", size=8.5, color=color)
+                _write(axes, (s + t) / 2, y, text, size=8.5, color=color)
         low, high = min(heights) - 0.1, max(heights) + 0.1
         axes.set(xlim=(-0.5, len(circles) - 0.5), ylim=(low, high), aspect="equal")
         axes.set_axis_off()
@@ -165,10 +165,19 @@ class Diagram:
         _name_ticks(panels[-1].xaxis, self.states, most=min(12, 80 // widest))
 
 
+def _write(axes: Axes, x: float, y: float, text: str, size: float, color: str = "black") -> None:
+    axes.text(x, y, _literal(text), ha="center", va="center", size=size, color=color)
+
+
+def _literal(text: str) -> str:
+    """Two dollar signs in the name of a state or an action are no formula."""
+    return text.replace("$", r"\$")
+
+
 def _name_ticks(axis: Axis, names: list[str], most: int = 12) -> None:
     axis.set_major_locator(MaxNLocator(most, integer=True, min_n_ticks=1))
     axis.set_major_formatter(
-        FuncFormatter(lambda i, _: names[int(i)] if 0 <= i < len(names) else "")
+        FuncFormatter(lambda i, _: _literal(names[int(i)]) if 0 <= i < len(names) else "")
     )
 
 

@@ -14,13 +14,6 @@ if TYPE_CHECKING:
 
 NO_MATH = "tex2jax_ignore mathjax_ignore"  # Two dollar signs in a learner's text are no formula.
 WIDTH = 100
-FRAME = (
-    f'<pre class="{NO_MATH}" style="color:#222;background:#fafafa;padding:0.8em;line-height:1.3;'
-    'white-space:pre;overflow-x:auto">{code}</pre>'
-)
-# Black, red, green, yellow, blue, magenta, cyan and white, each dark enough to read on the frame.
-COLORS = [(34, 34, 34), (190, 30, 30), (0, 120, 60), (150, 90, 0)]
-COLORS += [(0, 90, 180), (140, 50, 160), (0, 110, 130), (110, 110, 110)]
 
 
 def shell() -> Any:
@@ -57,13 +50,13 @@ def display_figure(figure: "Figure") -> None:
 
 
 def rendered(renderable: "RenderableType") -> tuple[str, str]:
-    """What a terminal would show, as plain text and as HTML. Rich escapes the text."""
+    """What a terminal would show, as plain text and as HTML."""
     from rich.console import Console
-    from rich.terminal_theme import TerminalTheme
+
+    from checker.notebook.markup import FRAME, as_html
 
     options: dict[str, Any] = {"markup": False, "highlight": False, "emoji": False}
     console = Console(file=io.StringIO(), width=WIDTH, record=True, force_jupyter=False, **options)
     console.print(renderable, crop=False)
-    text = "\n".join(line.rstrip() for line in console.export_text(clear=False).splitlines())
-    theme = TerminalTheme((170, 170, 170), COLORS[0], COLORS)  # Dim text is halfway to the first.
-    return text, console.export_html(theme=theme, code_format=FRAME, inline_styles=True)
+    text = "\n".join(line.rstrip() for line in console.export_text().splitlines())
+    return text, f'<div class="{NO_MATH}" style="{FRAME}">{as_html(renderable, console)}</div>'

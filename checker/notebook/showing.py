@@ -104,7 +104,7 @@ def show_picture(draw: Callable[["Figure"], None], save: str | Path | None) -> N
 
     from checker.show.picture import STYLE
 
-    with matplotlib.style.context(["default", STYLE, {"text.parse_math": False}]):
+    with matplotlib.style.context(["default", STYLE]):
         in_window = not (save or output.in_notebook() or pyplot.get_backend().lower() == "agg")
         draw(figure := (pyplot.figure if in_window else Figure)(layout="constrained"))
         if save:

@@ -15,15 +15,21 @@ from checker.runtime.child.code import Code
 from checker.runtime.child.loader import PACKAGE, Loader
 
 
-def play(code: Code, exercises: Sequence[Exercise]) -> None:
-    """The last exercise's names, the functions of those before it, and all of `checker.models`."""
-    Loader(code).install()
+def names_from(exercises: Sequence[Exercise]) -> dict[str, Any]:
+    """NumPy, all of `checker.models`, and the functions of these exercises."""
     names: dict[str, Any] = {"np": np} | {name: getattr(models, name) for name in models.__all__}
-    *earlier, last = exercises
-    for exercise in earlier:
+    for exercise in exercises:
         with contextlib.suppress(Exception):  # One that is broken may not be needed.
             module = vars(importlib.import_module(f"{PACKAGE}.{exercise.id}"))
             names |= {name: module[name] for name in exercise.functions}
+    return names
+
+
+def play(code: Code, exercises: Sequence[Exercise]) -> None:
+    """The last exercise's names, the functions of those before it, and all of `checker.models`."""
+    Loader(code).install()
+    *earlier, last = exercises
+    names = names_from(earlier)
     try:
         names |= vars(importlib.import_module(f"{PACKAGE}.{last.id}"))
     except Exception as error:

@@ -50,6 +50,21 @@ command, try `python3`, or `py` on Windows.
 Where the checker says `kata`, type `python kata.py`. The checks are in `tests/katas/`, for you to
 read. A grader may run them on other cases too, and add checks of its own, so write what each
 docstring asks for. If you push this folder to GitHub, the Actions tab shows the checker's verdict.
+
+## In Jupyter
+
+If there is a `notebooks` folder here, you can do the exercises in it. If there is none,
+`python kata.py init . --notebooks` makes it. The first two of these commands are needed only once:
+
+```sh
+python kata.py list
+.venv/bin/python -m pip install jupyterlab
+.venv/bin/python -m jupyterlab notebooks
+```
+
+On Windows, type `.venv\\Scripts\\python` for `.venv/bin/python`. JupyterLab opens in your browser.
+Start with the first notebook, and save each one before you hand it in. In VS Code, open a notebook
+and choose `.venv` as its kernel.
 """
 WORKFLOW_TEXT = f"""\
 name: Katas
@@ -126,7 +141,7 @@ def create(root: Path, wanted: Mapping[str, bytes]) -> Created:
             except OSError as error:
                 raise CourseError(
                     f"{path} could not be written: {error.strerror}. "
-                    "Once that is mended, the same command finishes the workspace."
+                    "Once that is fixed, the same command finishes the workspace."
                 ) from error
             created.written.append(name)
     return created

@@ -1,12 +1,19 @@
 """`show` gives any MDP a table and the kind of picture that suits it."""
 
+import shutil
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from rich.console import Group
+from rich.text import Text
 
+from checker.course import built_in
+from checker.engine.report import Table
 from checker.models import MDP, chain
-from checker.notebook import show
+from checker.notebook import output, show, showing
 from checker.notebook.diagram import Diagram
+from checker.terminal import render
 
 
 def ring(size, states=None):
@@ -61,3 +68,38 @@ def test_many_states_make_a_chart():
 def test_a_wrong_argument_is_named(wrong):
     with pytest.raises(ValueError, match=f"{min(wrong)} must"):
         show(chain(), **wrong)
+
+
+@pytest.mark.parametrize("size", [2, 30])
+def test_dollar_signs_in_names_stay_text_in_every_picture(size, tmp_path):
+    show(ring(size, [f"$_{n}_$" for n in range(size)]), save=tmp_path / "ring.svg")
+    assert "<!-- $_0_$ -->" in (tmp_path / "ring.svg").read_text().replace("\\", "")
+
+
+def test_a_pictures_own_formulas_are_typeset(tmp_path):
+    def draw(figure):
+        axes = figure.add_subplot(yscale="log", title=r"$\pi_*$")
+        texts.extend([axes.title, *axes.get_yticklabels()])
+
+    texts = []
+    showing.show_picture(draw, tmp_path / "log.png")
+    assert all(text.get_parse_math() for text in texts)
+
+
+@pytest.mark.dev
+def test_text_wraps_in_a_narrow_window_and_a_table_keeps_its_rows():
+    from playwright.sync_api import sync_playwright
+
+    words = "These <b>words</b> need several lines. " * 6
+    table = render.table(Table("P", ["state", "row"], [["s0", "0.25 " * 18]]))
+    hints = render.hints(built_in().find("1"), [words])
+    _, html = output.rendered(Group(Text(words), "", hints, Text("x" * 200), table))
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_viewport_size({"width": 500, "height": 800})
+        page.set_content(html)
+        assert page.evaluate("document.documentElement.scrollWidth") == 500
+        assert page.inner_text("body").count(words.strip()) == 2
+        too_wide = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText)"
+        [scrolls] = page.eval_on_selector_all("pre", too_wide)
+        assert "0.25 " * 17 in scrolls

@@ -4,7 +4,8 @@ import re
 import textwrap
 
 GREEK = {"alpha", "beta", "gamma", "delta", "epsilon", "theta", "lambda", "mu", "pi", "rho", "tau"}
-SYMBOLS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "*": r"\cdot", "@": r"\,", "...": r"\dots"}
+SYMBOLS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "*": r"\cdot", "...": r"\dots"}
+SYMBOLS |= {"@": r"\mathbin{@}"}
 SYMBOLS |= {"+=": r"\mathrel{+}=", ".T": r"^\top", "lam": r"\lambda", "inf": r"\infty"}
 SYMBOLS |= {name: f"\\{name}" for name in (*GREEK, "exp", "log", "max", "min")}
 OPERATORS = {
@@ -18,10 +19,14 @@ OPERATORS = {
 RELATION = re.compile(r" (?:[<>+]?=|[<>]) ")
 GROUP = r"\((?:[^()]|\([^()]*\))*\)"
 WORD = r"[A-Za-z]\w*(?:['-][a-z]{2,}|'[st]\b)*"
+# "a" is the article in "a larger Q". It is the action in "a is legal" and "a leads to t".
+NO_NOUN = r"and|or|if|in|of|at|on|to|for|from|with|that|which|when|may|can|[a-z]*[^\Wsu]s"
+ARTICLE = rf"(?<!action\ )[Aa](?=\ (?!(?:{NO_NOUN})\b)[A-Za-z]{{2}})"
 TOKEN = re.compile(
     rf"""(?P<operator>{"|".join(OPERATORS)})\ over\ (?P<range>.+?)\ of\b
     | \ *\*\*\ *(?P<power>{GROUP}|-?\w+)
     | abs(?P<absolute>{GROUP})
+    | (?P<article>{ARTICLE})
     | (?P<word>{WORD})(?P<star>\*(?![*\w(]))?
     | (?P<other>[<>!+]=|\.\.\.|\.T\b|[0-9][\w.]*|\S)""",
     re.VERBOSE | re.ASCII,
@@ -60,7 +65,7 @@ def equations(block: str) -> str | None:
         return None
     rows = []
     for line in lines:
-        relation = RELATION.search(line)
+        relation = _main_relation(line)
         split = relation.start() if relation else 0
         left, rest = line[:split], line[split:].strip()
         right, *remark = re.split(r"(?<![-+=<> ])  +(?![-+=<> ])", rest, maxsplit=1)
@@ -70,13 +75,22 @@ def equations(block: str) -> str | None:
     return "$$\n\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}\n$$"
 
 
+def _main_relation(line: str) -> re.Match[str] | None:
+    """The first one outside parentheses, as in P(X = k) = 0."""
+    for relation in RELATION.finditer(line):
+        before = line[: relation.start()]
+        if before.count("(") == before.count(")"):
+            return relation
+    return None
+
+
 def _latex(text: str) -> str:
     parts, previous = [], ""
     for token in TOKEN.finditer(text):
         # Mathematics ignores spaces, but words need them.
         spaced = text[: token.start()].endswith(" ")
         after_term = bool(re.search(r"[\w)\]]$|^[,.:;]$", previous))
-        starts_term = token["word"] or token[0][0].isdigit() or token[0] == "("
+        starts_term = token["word"] or token["article"] or re.match(r"[0-9(]", token[0])
         if spaced and after_term and starts_term and not previous.endswith(" of"):
             parts.append("\\ " if previous != "," or len(token[0]) > 1 else "")
         parts.append(_token(token))
@@ -91,6 +105,8 @@ def _token(token: re.Match[str]) -> str:
         return f"^{{{_latex(power[1:-1] if power[0] == '(' else power)}}}"
     if token["absolute"]:
         return rf"\lvert {_latex(token['absolute'][1:-1])} \rvert"
+    if token["article"]:
+        return rf"\text{{{token[0]}}}"
     if token["word"]:
         return _name(token["word"]) + r"^\ast" * bool(token["star"])
     other = token["other"]

@@ -12,6 +12,7 @@ from checker.course import Course, CourseError, Exercise
 from checker.course.notebooks import UnreadableNotebook, read
 from checker.workspace.merging import Module, fingerprint, merge_docstrings
 from checker.workspace.notebooks import BUNDLE, FOLDER
+from checker.workspace.notebooks.advice import for_notebook
 from checker.workspace.notebooks.typeset import markdown
 from checker.workspace.starter import students_wheel
 
@@ -26,12 +27,17 @@ if not find_spec("checker"):  # {advice}
     %pip install --quiet "{source}"
     print("No restart is needed for the checker.")
 
-from checker.notebook import check, hint, show"""
+from checker.notebook import check, hint, show
+
+%reload_ext checker.notebook.commands"""
 YOUR_TURN = """\
 ## Your turn
 
-Run each cell, and write the functions as you go. Here, `kata show NAME` is `show("NAME")`. \
-The other `kata` commands are for a terminal, or for a cell with a `!` in front."""
+Run each cell, and write the functions as you go. The next cell also lets you run `kata` \
+commands here, with a `%` in front. `%kata --help` lists them. They read what you have saved."""
+LOCATE = """\
+If a function fails and you can't see why, `check({name}, locate=True)` searches for the line that \
+is wrong. `check({name}, edit=True)` also shows a small edit that fixes it, if there is one."""
 EARLIER = """\
 The next cell imports your earlier work. On Colab or another host, upload those notebooks first: \
 {names}."""
@@ -71,7 +77,7 @@ def _without_package(stub: str) -> str:
 
 def _cells(exercise: Exercise, stub: Module, set_up: str, course: Course) -> Iterator[Cell]:
     lesson = ast.get_docstring(ast.Module(stub.body, [])) or exercise.title
-    yield _cell("markdown", markdown(lesson))
+    yield _cell("markdown", markdown(for_notebook(lesson)))
     yield _cell("markdown", YOUR_TURN)
     yield _cell("code", set_up)
 
@@ -86,6 +92,8 @@ def _cells(exercise: Exercise, stub: Module, set_up: str, course: Course) -> Ite
 
     name = _short_name(exercise)
     yield _cell("code", f"check({name})  # Stuck? Run hint({name}).")
+    if exercise.may_locate:
+        yield _cell("markdown", LOCATE.format(name=name))
     if examples := list(_examples(lesson)):
         yield _cell("markdown", "## Try it\n\nThe lesson's examples, to run on your own code.")
         # The tag lets "Run All" go on while the functions are still stubs.

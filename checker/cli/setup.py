@@ -146,7 +146,7 @@ def _answers_inside(course: Course) -> Iterator[str]:
 def gradescope(out: Path, assignment_file: Path | None) -> None:
     """Build the autograder zip for Gradescope."""
     from checker.grade.autograder import autograder
-    from checker.grade.marking import try_references
+    from checker.grade.references import try_references
     from checker.grade.seed import private_seed
 
     course = course_to_grade(assignment_file)

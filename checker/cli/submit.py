@@ -47,8 +47,8 @@ def submit(out: Path | None) -> None:
     total = number(sum(mark.score for mark in marks))
     click.secho(f"\nThe zip scores {total} of {number(course.points)}.", bold=True)
     click.echo("A grader's own cases and hidden checks may find more faults.")
-    if first and course.handout and len(marks) > 1:
-        click.echo("You may get more where an exercise fails only through one that it imports.")
+    if first and course.handout:
+        click.echo("You may get more where a function fails only through one that it calls.")
     click.echo("Nothing has been sent: hand the zip in as your instructor asks.")
 
 

@@ -50,6 +50,7 @@ class Failure:
     printed: str = ""
     fix: Fix | None = None
     clue: str = ""  # Where there is no fix: how far the search for one narrowed it down.
+    cause: str = ""  # Another of the learner's functions, if that is the one to change.
     hidden: bool = False  # A hidden check found it.
     cell: str = ""  # In a notebook, the cell that `line` counts from.
 

@@ -16,7 +16,10 @@ from pathlib import Path
 from checker.course import Course, CourseError, built_in
 from checker.engine.cache import digest, fingerprint
 from checker.files import recall, write_whole
-from checker.grade.marking import LIMITS, Mark, mark
+from checker.grade.choice import Version
+from checker.grade.marking import mark
+from checker.grade.marks import Mark
+from checker.grade.references import LIMITS
 from checker.grade.roster import Student
 from checker.grade.sandbox import Sandbox
 from checker.grade.submission import Submission, read_submission
@@ -25,6 +28,7 @@ from checker.runtime.pool import Pool
 from checker.workspace.wheel import contents
 
 Graded = tuple[Student, Submission, list[Mark]]
+Versions = dict[str, list[Version]]
 
 
 @dataclass(frozen=True)
@@ -49,19 +53,21 @@ class SavedMarks:
         settings = course.exercises, grader.seed, bool(grader.sandbox.jail)
         self.basis = digest(fingerprint(course), settings, files, *solutions)
 
-    def get(self, code: Code) -> list[Mark] | None:
+    def get(self, work: Versions) -> list[Mark] | None:
         with contextlib.suppress(LookupError, TypeError):  # There are none, or they are damaged.
-            return [Mark.from_json(data) for data in recall(self._path(code))["marks"]]
+            return [Mark.from_json(data) for data in recall(self._path(work))["marks"]]
         return None
 
-    def put(self, code: Code, marks: list[Mark]) -> None:
+    def put(self, work: Versions, marks: list[Mark]) -> None:
         if not any(mark.trouble for mark in marks):
             self.folder.mkdir(parents=True, exist_ok=True)
             data = json.dumps({"marks": [mark.as_json() for mark in marks]})
-            write_whole(self._path(code), data.encode(), durable=False)
+            write_whole(self._path(work), data.encode(), durable=False)
 
-    def _path(self, code: Code) -> Path:
-        return self.folder / f"{digest(self.basis, sorted(code.modules.items()))}.json"
+    def _path(self, work: Versions) -> Path:
+        versions = [(id, version) for id in work for version in work[id]]
+        hashes = [digest(id, v.paths, *v.modules.values()) for id, v in versions]
+        return self.folder / f"{digest(self.basis, hashes)}.json"
 
 
 def grade_all(
@@ -74,16 +80,16 @@ def grade_all(
     def finished() -> Iterator[Graded]:
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             student, submission = running.pop(future)
-            saved.put(submission.code, future.result())
-            yield student, submission, future.result()
+            saved.put(submission.versions, future.result())
+            yield student, submission.settled(future.result()), future.result()
 
     with _processes(grader, jobs) as processes:
         for student in students:
             submission = read_submission(student.uploads, grader.course)
-            if (marks := saved.get(submission.code)) is not None:
-                yield student, submission, marks
+            if (marks := saved.get(submission.versions)) is not None:
+                yield student, submission.settled(marks), marks
                 continue
-            running[processes.submit(_mark, submission.code)] = student, submission
+            running[processes.submit(_mark, submission.versions)] = student, submission
             if len(running) >= 2 * jobs:
                 yield from finished()
         while running:
@@ -120,9 +126,9 @@ def _begin(grader: Grader, scratch: str) -> None:
     _grader, _pool = grader, Pool(1, lambda: grader.sandbox.start(LIMITS), reuse=False)
 
 
-def _mark(code: Code) -> list[Mark]:
+def _mark(work: Versions) -> list[Mark]:
     with _pool.worker() as worker:
-        return mark(_grader.course, code, worker, _grader.seed)
+        return mark(_grader.course, work, worker, _grader.seed)
 
 
 def _end_with_parent() -> None:

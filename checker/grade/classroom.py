@@ -12,12 +12,12 @@ from checker.course import Course, CourseError, counted
 from checker.grade import feedback, tree
 from checker.grade.adjustments import EXTENSIONS, OVERRIDES, Adjustments, Directory
 from checker.grade.batch import Graded, Grader, grade_all
-from checker.grade.marking import try_references
 from checker.grade.names import listed
 from checker.grade.outputs import Outputs
 from checker.grade.platforms.filling import Filling
 from checker.grade.platforms.matching import GROUPS, match_all
 from checker.grade.platforms.sheet import Sheet
+from checker.grade.references import try_references
 from checker.grade.report.pages import Report
 from checker.grade.report.similarity import Pair, Similarity
 from checker.grade.report.spool import Spool

@@ -7,7 +7,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from checker.course import Course, Exercise
-from checker.grade.marking import Mark
+from checker.grade.marks import Mark, stand_ins
 from checker.grade.outputs import Outputs, digest_of
 from checker.grade.platforms import canvas, moodle
 from checker.grade.roster import Student
@@ -104,7 +104,7 @@ def explanation(mark: Mark) -> str:
     if mark.trouble:
         parts.append(f"This could not be graded ({mark.trouble}). Ask your instructor.")
     if mark.swapped:
-        parts.append(f"Graded with a right version of {', '.join(mark.swapped)} in place of yours.")
+        parts.append(f"Graded with a right version of {stand_ins([mark])} in place of yours.")
     for todo in mark.todo:
         parts.append(f"{todo} is not written yet." if " in " in todo else f"{todo} is missing.")
     parts = [textwrap.fill(part, WIDTH) for part in parts]

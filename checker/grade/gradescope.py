@@ -15,7 +15,9 @@ from checker.course import PACKAGE, Course, CourseError, assignment
 from checker.files import write_whole
 from checker.grade.autograder import SEED
 from checker.grade.feedback import explanation
-from checker.grade.marking import LIMITS, Mark, mark
+from checker.grade.marking import mark
+from checker.grade.marks import Mark
+from checker.grade.references import LIMITS
 from checker.grade.sandbox import Sandbox, bubblewrap, outside_the_worker
 from checker.grade.seed import read_seed
 from checker.grade.submission import submission_at
@@ -38,8 +40,8 @@ def results(root: Path) -> dict[str, Any]:
         alarm = threading.Timer(SECONDS, worker.close)
         alarm.daemon = True
         alarm.start()
-        marks = mark(course, submission.code, worker, seed)
-    notes = list(submission.notes)
+        marks = mark(course, submission.versions, worker, seed)
+    notes = submission.settled(marks).notes
     if submission.readable and submission.passed_over and not any(m.score for m in marks):
         notes.append(f"These were not graded: {', '.join(submission.passed_over)}.")
     return {
@@ -54,11 +56,12 @@ def results(root: Path) -> dict[str, Any]:
 def tests(marks: Sequence[Mark], course: Course) -> Iterator[dict[str, Any]]:
     """One for each exercise. Hidden checks make it two: what students see now, and the mark."""
     waits = course.hidden_visibility != "visible"
-    looks_right = {m.id for m in marks if waits and _without_hidden(m).status == "passed"}
+    # That a reference stood in for one of these would tell of its hidden result.
+    secret = {f"{m.id}.{f.function}" for m in marks for f in m.failures if f.hidden and waits}
     for full in marks:
         exercise = course[full.id]
         name = f"{exercise.id}: {exercise.title}"
-        shown = replace(full, swapped=[id for id in full.swapped if id not in looks_right])
+        shown = replace(full, swapped=[name for name in full.swapped if name not in secret])
         if not (waits and exercise.hidden_checks):
             yield _test(name, shown, exercise.points)
             continue

@@ -1,306 +1,221 @@
-"""One student's marks. They are those of `kata check`, except that one mistake costs only once."""
+"""One student's marks, by two rules.
+
+A function earns its share if it passes as it was handed in, or with references in place of the
+earlier graded functions that it calls. An exercise earns what its best version earns.
+"""
 
 import contextlib
 import functools
 import re
-from dataclasses import asdict, dataclass, field, replace
-from itertools import takewhile
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from checker.course import Course, CourseError, Exercise, built_in
-from checker.course.imports import reached
-from checker.engine.checks import checks_of, hidden_checks_of
+from checker.course import Course, Exercise
 from checker.engine.judge import Judge
-from checker.engine.report import Failure, Result
-from checker.grade.submission import FOLDER
-from checker.mistakes.table import table
+from checker.engine.report import Result
+from checker.engine.stand_ins import StandIns
+from checker.grade.choice import Version
+from checker.grade.marks import Feedback, Mark, feedback_on, known_stubs, without_its_text
+from checker.grade.references import is_private, load_checks
 from checker.runtime.child.accidents import printable
-from checker.runtime.child.code import Code
-from checker.runtime.watchdog import Limits
 from checker.runtime.worker import Cancelled, Worker
-from checker.terminal import render
-from checker.workspace.notebooks.places import placed
-
-# More than `kata check` allows, so that what only just passed there passes here.
-LIMITS = Limits(Limits.seconds * 4 / 3, Limits.total_seconds * 4 / 3, Limits.megabytes + 256)
 
 NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '(?!exercises\b)(\w{1,40})")
-# Goes after a reference, so that a student's later exercises still find their own helpers.
-OWN_HELPERS = """
-
-def __getattr__(name):
-    if name.startswith("__"):
-        raise AttributeError(name)
-    from . import _own_{id}
-    return getattr(_own_{id}, name)
-"""
-HAPPENED = {"wrong": "gave a wrong answer", "timeout": "ran out of time", "crash": "crashed"}
-STANDS_IN = "Mend it first: a solution stands in for missing or wrong work that others import."
-LEFT_OUT = (
-    "The details are left out, because your code ran beside your instructor's own solution. "
-    "To see them, finish the exercises that this one imports, and run `kata check`."
-)
 
 
 @dataclass
-class Feedback:
-    """A failure, with what the gradebook and the report need of it."""
+class Outcome:
+    """How one function did. It has passed if there is no failure, and nothing is left to do."""
 
-    function: str
-    kind: str
-    problem: str
-    mistake: str
-    advice: str
-    text: str  # The whole explanation, as `kata check` would print it.
-    line: int | None = None  # In the exercise's own module.
-    check: str = ""
-    hidden: bool = False  # One of the instructor's hidden checks found it.
+    failures: list[Feedback]
+    todo: list[str]
+    swapped: list[str] = field(default_factory=list)
+    locate: Callable[[], list[Feedback]] | None = None
+
+    @property
+    def passed(self) -> bool:
+        return not (self.failures or self.todo)
 
 
 @dataclass
-class Mark:
-    id: str
-    status: str  # A result's, or "ungraded".
-    score: float
-    failures: list[Feedback] = field(default_factory=list)
-    todo: list[str] = field(default_factory=list)
-    swapped: list[str] = field(default_factory=list)  # Set exercises whose references stood in.
-    trouble: str = ""  # Why the grader could not finish.
-    missing_packages: list[str] = field(default_factory=list)  # Imported, but not installed here.
+class Attempt:
+    """One version of an exercise, beside one choice of the student's other files."""
 
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+    exercise: Exercise
+    number: int
+    code: Version
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    trouble: str = ""
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Mark":
-        return cls(**{**data, "failures": [Feedback(**failure) for failure in data["failures"]]})
+    @property
+    def passes(self) -> int:
+        return sum(outcome.passed for outcome in self.outcomes.values())
+
+    def mark(self) -> Mark:
+        exercise, outcomes = self.exercise, self.outcomes.values()
+        score = round(exercise.points * self.passes / len(exercise.functions), 6)
+        # A module that can't be imported fails each of its functions in the same way.
+        failures = list({f.function: f for o in outcomes for f in o.failures}.values())
+        todo = list(dict.fromkeys(stub for outcome in outcomes for stub in outcome.todo))
+        status = "failed" if failures else "todo" if todo else "passed" if outcomes else "ungraded"
+        swapped = list(dict.fromkeys(name for outcome in outcomes for name in outcome.swapped))
+        absent = sorted({name for f in failures for name in NO_MODULE.findall(f.problem)})
+        return Mark(
+            exercise.id, status, score, failures, todo, swapped, self.trouble, absent, self.number
+        )
 
 
-def mark(course: Course, code: Code, worker: Worker, seed: int = 0) -> list[Mark]:
+def mark(
+    course: Course, versions: Mapping[str, Sequence[Version]], worker: Worker, seed: int = 0
+) -> list[Mark]:
     """The marks of the exercises that are set. Close the worker to leave the rest ungraded.
 
     Code can read a reference that runs beside it, and keep it for later. So an instructor's own
-    solutions come last, each after its own exercise, and no text from those runs is passed on.
+    solutions come last, each after its own function, and no text from those runs is passed on.
     """
-    marking = Marking(course, code, worker, seed)
-    for exercise in course.select(()):
-        _load_checks(exercise)
-        marking.with_public_references(exercise)
-    for exercise in course.select(()):
-        marking.with_private_references(exercise)
+    marking, exercises = Marking(course, worker, seed), course.select(())
+    for exercise in exercises:
+        load_checks(exercise)
+        marking.in_public(exercise, versions[exercise.id])
+    if any(map(is_private, course.exercises)):
+        for exercise in exercises:
+            marking.in_private(exercise)
     if course.locate:  # Last, because the search puts pieces of right answers in the sandbox.
         marking.locate()
-    return list(marking.marks.values())
+    return [marking.best(exercise.id).mark() for exercise in exercises]
 
 
-def try_references(course: Course, seed: int) -> list[str]:
-    """Stop at a fault in an instructor's files that could cost marks, and warn of any other.
-
-    Our own checks and solutions are proved in CI.
-    """
-    used = [e for e in course.exercises if not e.optional and e.solution.is_file()]
-    if not (theirs := [e for e in used if _is_theirs(e) or (e.hidden_checks and e.is_set)]):
-        return []
-    code, warnings = Code.reference([*built_in().exercises, *course.exercises]), []
-    with Worker(LIMITS) as worker:
-        for exercise in theirs:
-            _load_checks(exercise)
-            result = Judge(course, code, seed=seed).check(exercise, worker)
-            may_stand_in = exercise != used[-1]
-            if result.todo and may_stand_in:
-                raise CourseError(f"{exercise.solution} lacks {result.todo[0]}. {STANDS_IN}")
-            for failure in result.failures:
-                problem = f"{exercise.solution} fails {failure.check}"
-                details = render.plain(render.failure(failure, Path(exercise.solution.parent.name)))
-                if not Judge(course, code, seed=0).check(exercise, worker).failures:
-                    raise CourseError(
-                        f"{problem} on a private case, so right answers may lose marks too. "
-                        f"Mend the check or the solution.\n\n{details}"
-                    )
-                if not failure.function:
-                    problem = f"{exercise.solution} can't be imported"
-                if not failure.function or (may_stand_in and not failure.hidden):
-                    raise CourseError(f"{problem}. {STANDS_IN}\n\n{details}")
-                warnings.append(f"Warning: {problem}. `kata verify` says more.")
-    return warnings
-
-
-@dataclass
 class Marking:
-    course: Course
-    code: Code
-    worker: Worker
-    seed: int
-    marks: dict[str, Mark] = field(default_factory=dict)
-    attempts: list[tuple[Mark, Judge, list[Exercise]]] = field(default_factory=list)
+    def __init__(self, course: Course, worker: Worker, seed: int) -> None:
+        self.course, self.worker, self.seed = course, worker, seed
+        # A student need not hand in what came filled in.
+        given = [e for e in course.exercises if e.given and e.solution.is_file()]
+        self.given = {exercise.id: exercise.solution.read_bytes() for exercise in given}
+        self.attempts: dict[str, list[Attempt]] = {}
+        self.right: set[tuple[bytes, str]] = set()  # A module, and a function that passes in it.
+        self.judges: dict[frozenset[tuple[str, bytes]], Judge] = {}
+        self.is_broken = functools.cache(lambda judge, exercise: judge.is_broken(exercise, worker))
 
-    def with_public_references(self, exercise: Exercise) -> None:
-        """The better of the marks with and without references in place of broken prerequisites.
+    def best(self, id: str) -> Attempt:
+        """The first of those with the most passes, unless one that was not finished may beat it."""
+        best = max(self.attempts[id], key=lambda attempt: attempt.passes)
+        trouble = "" if self._is_perfect(id) else max(a.trouble for a in self.attempts[id])
+        return replace(best, trouble=trouble)
 
-        The references go first: that usually earns full marks, and spares a run that may hang.
-        """
-        references = self._references(exercise, private=False)
-        best, used = self._attempt(exercise, references)
-        if used and best.status != "passed":
-            as_handed_in, _ = self._attempt(exercise, [])
-            if as_handed_in.score > best.score or as_handed_in.trouble:
-                best = replace(as_handed_in, score=max(best.score, as_handed_in.score))
-        self.marks[exercise.id] = best
+    def in_public(self, exercise: Exercise, versions: Sequence[Version]) -> None:
+        """Judge each version beside its own neighbours, then beside the best earlier work."""
+        earlier = {id: self.best(id).code for id in self.attempts}
+        attempts = self.attempts[exercise.id] = []
+        for number, own in enumerate(versions):
+            version = replace(own, modules={**self.given, **own.modules})
+            for code in (version, version.beside(earlier, exercise.id)):
+                if not (self._is_perfect(exercise.id) or any(a.code == code for a in attempts)):
+                    attempts.append(attempt := Attempt(exercise, number, code))
+                    with _noting_trouble(attempt):
+                        self._as_handed_in(attempt)
+                        for function in exercise.functions:
+                            self._with_references(attempt, function, private=False)
 
-    def with_private_references(self, exercise: Exercise) -> None:
-        first = self.marks[exercise.id]
-        if first.status in ("passed", "ungraded"):
-            return
-        if any(map(_is_private, references := self._references(exercise, private=True))):
-            second, _ = self._attempt(exercise, references)
-            if second.trouble:
-                self.marks[exercise.id] = replace(first, trouble="the grader could not finish")
-            elif second.score >= first.score:
-                self.marks[exercise.id] = _without_its_text(second, first, self.course)
+    def in_private(self, exercise: Exercise) -> None:
+        for function in exercise.functions:
+            for attempt in self.attempts[exercise.id]:
+                if not (attempt.trouble or self._is_perfect(exercise.id)):
+                    with _noting_trouble(attempt, "the grader could not finish"):
+                        self._with_references(attempt, function, private=True)
 
     def locate(self) -> None:
-        """Add the line and the edit to the feedback of each mark that one attempt alone gave."""
-        for mark, judge, used in self.attempts:
-            if mark is self.marks[mark.id] and mark.failures:
-                with contextlib.suppress(Cancelled):  # Time has run out, and the marks stand.
-                    result = judge.locate(judge.results[mark.id], self.worker)
-                    mark.failures = [_feedback(f, result, used, self.code) for f in result.failures]
+        """Add the line and the edit to the feedback."""
+        with contextlib.suppress(Cancelled):  # Time has run out, and the marks stand.
+            for id in self.attempts:
+                for outcome in self.best(id).outcomes.values():
+                    if outcome.failures and outcome.locate:
+                        outcome.failures = outcome.locate()
 
-    def _references(self, exercise: Exercise, private: bool) -> list[Exercise]:
-        """The earlier exercises that this one may import, and that are not known to be right."""
-        earlier = _earlier(exercise, self.course)
-        broken = [e for e in earlier if e.solution.is_file() and not self._is_right(e)]
-        if not (broken := [e for e in broken if private or not _is_private(e)]):
-            return []
-        reachable = reached(_with_references(self.code, broken).modules, exercise.id)
-        return [other for other in broken if other.id in reachable]
+    def _is_perfect(self, id: str) -> bool:
+        return any(a.passes == len(a.exercise.functions) for a in self.attempts[id])
 
-    def _is_right(self, exercise: Exercise) -> bool:
-        if exercise.is_set:
-            return self.marks[exercise.id].status == "passed"
-        return self.code.modules.get(exercise.id) == exercise.solution.read_bytes()
+    def _judge(self, code: Version) -> Judge:
+        """There is one for each set of modules, so that it remembers which of them hang."""
+        key = frozenset(code.modules.items())
+        return self.judges.setdefault(key, Judge(self.course, code, seed=self.seed))
 
-    def _attempt(self, exercise: Exercise, references: list[Exercise]) -> tuple[Mark, bool]:
-        """A mark, and whether any of the references was used."""
-        # The others have marks of their own: none is to be checked again, or blamed.
-        others = {
-            e.id: Result(e.id, "passed", 0, 0) for e in self.course.exercises if e != exercise
-        }
-        judge = Judge(self.course, _with_references(self.code, references), others, self.seed)
-        try:
-            result = judge.check(exercise, self.worker)
-        except (Cancelled, Exception) as error:  # It must not cost the other exercises.
-            cause = "time ran out" if isinstance(error, Cancelled) else repr(error)
-            return Mark(exercise.id, "ungraded", 0.0, trouble=printable(cause, 200)), False
-        used = [other for other in references if other.id in result.imports]
-        failures = [_feedback(failure, result, used, self.code) for failure in result.failures]
-        mattered = used if result.score or result.failures else []
-        swapped = [other.id for other in mattered if other.is_set]
-        absent = {name for failure in failures for name in NO_MODULE.findall(failure.problem)}
-        found = Mark(exercise.id, result.status, result.score, failures, result.todo, swapped)
-        found.missing_packages = sorted(absent)
-        self.attempts.append((found, judge, used))
-        return found, bool(used)
+    def _as_handed_in(self, attempt: Attempt) -> None:
+        exercise, code = attempt.exercise, attempt.code
+        result = self._judge(code).check_alone(exercise, self.worker)
+        self.right |= {(code.modules[exercise.id], function) for function in result.passed}
+        attempt.outcomes = {f: self._outcome(result, f, code) for f in exercise.functions}
 
+    def _with_references(self, attempt: Attempt, function: str, private: bool) -> None:
+        """First for the functions that fail, which shows this one's own mistake. Then for all."""
+        exercise, code, outcomes = attempt.exercise, attempt.code, attempt.outcomes
+        if outcomes[function].passed:
+            return
+        public = StandIns(self.course, code, exercise, function, lambda e: not is_private(e))
+        stand_ins = StandIns(self.course, code, exercise, function) if private else public
+        broken = [other.id for other in public.imported if self.is_broken(self._judge(code), other)]
+        failing = self._failing(public)
 
-@functools.lru_cache(maxsize=64)
-def _earlier(exercise: Exercise, course: Course) -> list[Exercise]:
-    """The exercises before this one. Those that the assignment leaves out count as given."""
-    ours = takewhile(lambda e: exercise.is_own or e.id != exercise.id, built_in().exercises)
-    left_out = [replace(e, given=True) for e in ours if e.id not in course]
-    return [*left_out, *course.exercises[: course.exercises.index(exercise)]]
+        def mixed(names: list[str]) -> Version | None:
+            """The code with references for these, unless that has been tried in an earlier pass."""
+            modules = stand_ins.replacing(names, broken).modules
+            tried = public.replacing(names, broken) if private else code
+            return None if modules == tried.modules else replace(code, modules=modules)
 
+        if first := mixed(failing):
+            result = self._judge(first).check_alone(exercise, self.worker, [function])
+            outcome = self._outcome(result, function, first)
+            if private:
+                outcome = self._censored(outcome, outcomes[function], attempt)
+            outcome.swapped = [] if outcome.todo else _swapped(stand_ins, failing)
+            outcomes[function] = outcome
 
-def _is_theirs(exercise: Exercise) -> bool:
-    """Whether an instructor wrote its reference."""
-    if not exercise.own_solution:
-        return False
-    ours = replace(exercise, own_solution=None).solution
-    is_ours = ours.is_file() and ours.read_bytes() == exercise.solution.read_bytes()
-    return exercise.is_own or not is_ours
+        everything = list(dict.fromkeys([*failing, *stand_ins.called]))
+        second = None if outcomes[function].passed or everything == failing else mixed(everything)
+        if second and self._judge(second).passes(exercise, function, self.worker):
+            outcomes[function] = Outcome([], [], _swapped(stand_ins, everything))
 
+    def _failing(self, stand_ins: StandIns) -> list[str]:
+        """The earlier functions that are not known to pass as they are."""
 
-def _is_private(exercise: Exercise) -> bool:
-    """Whether its reference is one that students can't get: not ours, and not handed out."""
-    return not exercise.given and _is_theirs(exercise)
+        def passes(function: str, home: Exercise) -> bool:
+            source = stand_ins.code.modules.get(home.id, b"")
+            if home.is_set:
+                return (source, function) in self.right
+            return home.solution.is_file() and source == home.solution.read_bytes()
 
+        return [name for name, home in stand_ins.homes.items() if not passes(name, home)]
 
-def _with_references(code: Code, exercises: list[Exercise]) -> Code:
-    modules = {}
-    for exercise in exercises:
-        modules[exercise.id] = exercise.solution.read_bytes()
-        if exercise.id in code.modules:
-            modules[exercise.id] += OWN_HELPERS.format(id=exercise.id).encode()
-            modules[f"_own_{exercise.id}"] = code.modules[exercise.id]
-    return code.replacing(modules)
+    def _censored(self, outcome: Outcome, safe: Outcome, attempt: Attempt) -> Outcome:
+        id, code = attempt.exercise.id, attempt.code
+        failures = [without_its_text(f, safe.failures, id, code) for f in outcome.failures]
+        return Outcome(failures, known_stubs(outcome.todo, self.course))
 
+    def _outcome(self, result: Result, function: str, code: Version) -> Outcome:
+        if function in result.passed:
+            return Outcome([], [])
+        own = replace(result, failures=[f for f in result.failures if f.function in ("", function)])
 
-def _feedback(found: Failure, result: Result, used: list[Exercise], code: Code) -> Feedback:
-    file = f"{result.id}.py"
-    if any(found.file == reference.file for reference in used):  # Those are never quoted.
-        found = replace(found, file=file, line=None, source="")
-    found = replace(found, file=found.file.removeprefix("_own_"), printed="")
-    [shown] = placed(replace(result, failures=[found]), code).failures
-    return Feedback(
-        found.function,
-        found.kind,
-        shown.problem,
-        found.mistake or "",
-        shown.advice,
-        _text(shown),
-        found.line if found.file == file else None,
-        found.check,
-        found.hidden,
-    )
+        def feedback(result: Result) -> list[Feedback]:
+            return [feedback_on(failure, result.id, code) for failure in result.failures]
+
+        def locate() -> list[Feedback]:
+            return feedback(self._judge(code).locate(own, self.worker))
+
+        return Outcome(feedback(own), [] if own.failures else result.todo, locate=locate)
 
 
-def _without_its_text(mark: Mark, safe: Mark, course: Course) -> Mark:
-    """A mark that says only what the grader knows by itself, or what the `safe` one says too."""
-    told = {(f.function, f.check, f.kind, f.mistake): f for f in safe.failures}
-    failures = [
-        told.get((f.function, f.check, f.kind, f.mistake)) or _brief(f, mark.id)
-        for f in mark.failures
-    ]
-    stubs = [f"{name} in {e.file}" for e in course.exercises for name in e.functions]
-    known = [*stubs, *(exercise.file for exercise in course.exercises)]
-    todo = [stub for stub in known if stub in mark.todo] or ["A function in it"] * bool(mark.todo)
-    missing = safe.missing_packages if failures else []
-    return replace(mark, failures=failures, todo=todo, missing_packages=missing)
+def _swapped(stand_ins: StandIns, replaced: list[str]) -> list[str]:
+    """Those of the student's graded functions that made a difference."""
+    homes = {name: stand_ins.homes[name] for name in stand_ins.called if name in replaced}
+    used = filter(stand_ins.has_reference, homes)
+    return [f"{homes[name].id}.{name}" for name in used if homes[name].is_set]
 
 
-def _brief(found: Feedback, id: str) -> Feedback:
-    happened = HAPPENED.get(found.kind, "raised an error")
-    problem = f"{found.function} {happened} in {found.check}."
-    if not found.function:
-        problem = f"The file {happened} as it was imported."
-    # A name can come from the code too, but then it has no advice, unless that is for an error.
-    is_diagnosed = found.advice and (found.kind == "wrong" or found.mistake in table())
-    name, advice = (found.mistake, found.advice) if is_diagnosed else ("", "")
-    shown = Failure(
-        found.check,
-        found.function,
-        "wrong",
-        f"{problem} {LEFT_OUT}",
-        name,
-        advice=advice,
-        file=f"{id}.py",
-    )
-    text = _text(shown)
-    return replace(found, problem=problem, mistake=name, advice=advice, text=text, line=None)
-
-
-def _text(failure: Failure) -> str:
-    folder = FOLDER if failure.file.endswith(".py") else Path()  # A notebook has its own path.
-    return render.plain(render.failure(failure, folder, edit=True))
-
-
-def _load_checks(exercise: Exercise) -> None:
-    """A fault in the checks stops the grading, and is not held against any student."""
-    for path, load in ((exercise.checks, checks_of), (exercise.hidden_checks, hidden_checks_of)):
-        try:
-            load(exercise)
-        except CourseError:
-            raise
-        except Exception as error:
-            raise CourseError(f"{path} can't be loaded: {error!r}") from error
+@contextlib.contextmanager
+def _noting_trouble(attempt: Attempt, words: str = "") -> Iterator[None]:
+    """A fault of the grader must not cost the other exercises."""
+    try:
+        yield
+    except (Cancelled, Exception) as error:
+        cause = "time ran out" if isinstance(error, Cancelled) else repr(error)
+        attempt.trouble = words or printable(cause, 200)

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from checker.course import Course
 from checker.engine.cache import digest
-from checker.grade.marking import LIMITS, Mark, mark
+from checker.grade.marking import mark
+from checker.grade.marks import Mark
+from checker.grade.references import LIMITS
 from checker.grade.submission import Submission, submission_at
 from checker.runtime.worker import Worker
 from checker.workspace.notebooks.reading import notebook_folders
@@ -30,4 +32,5 @@ def preview(archive: Path, course: Course) -> tuple[Submission, list[Mark]]:
         contextlib.chdir(empty),
         Worker(LIMITS) as worker,
     ):
-        return submission, mark(course, submission.code, worker, seed)
+        marks = mark(course, submission.versions, worker, seed)
+    return submission.settled(marks), marks

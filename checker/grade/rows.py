@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from checker.course import Course
 from checker.grade.adjustments import Adjustments, penalty
-from checker.grade.marking import Mark
+from checker.grade.marks import Mark, stand_ins
 from checker.grade.roster import Student
 from checker.grade.submission import Submission
 from checker.grade.tables import as_csv, as_text, number
@@ -100,8 +100,8 @@ def _losses(marks: Sequence[Mark]) -> Iterator[str]:
         ]
         if causes:
             yield f"{mark.id}: {', '.join(dict.fromkeys(causes))}."
-    if swapped := sorted({id for mark in marks for id in mark.swapped}):
-        yield f"Later exercises were graded with the reference for {', '.join(swapped)}."
+    if names := stand_ins(marks):
+        yield f"Later work was graded with the reference for {names}."
 
 
 def _doubts(row: Row, submission: Submission, marks: Sequence[Mark]) -> Iterator[str]:

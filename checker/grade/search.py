@@ -43,6 +43,15 @@ class File:
     def in_solutions(self) -> bool:
         return self.folder.lower() in ("solutions", "solution")
 
+    @property
+    def is_notebook(self) -> bool:
+        return bool(NOTEBOOK.search(self.path.name))
+
+    def gave_way_to(self, other: "File") -> bool:
+        """Whether the other is a later upload of this file."""
+        is_same = (self.module, self.is_notebook) == (other.module, other.is_notebook)
+        return is_same and self.order < other.order
+
 
 def module_name(file: str) -> str:
     """A file's name without what browsers and platforms add to it."""

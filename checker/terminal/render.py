@@ -233,7 +233,7 @@ def next_step(result: Result, folder: Path) -> Text:
         task, file = "mend the exercise that this one imports,", f"{result.blocked_by[0]}.py"
     elif result.failures:
         first = result.failures[0]
-        task, file = f"mend {first.function or 'the error'} in", first.file
+        task, file = f"mend {first.cause or first.function or 'the error'} in", first.file
     else:
         function, _, file = result.todo[0].rpartition(" in ")
         task = f"write {function} in" if function else f"run `kata reset {file[:-3]}` to restore"

@@ -7,6 +7,7 @@ import pytest
 from rich.console import Console
 
 from checker.grade.marking import mark
+from checker.grade.submission import submission_at
 from checker.watch.screen import Screen
 from checker.watch.session import Session
 
@@ -56,5 +57,6 @@ def test_watch_mode_finds_the_line_by_itself(folder, wait_for):
 
 @pytest.mark.parametrize("allowed", [False, True])
 def test_feedback_has_the_edit_only_if_the_instructor_allows_it(folder, worker, allowed):
-    first, _ = mark(replace(folder.course, locate=allowed), folder.read(), worker)
+    versions = submission_at(folder.path, folder.course).versions
+    first, _ = mark(replace(folder.course, locate=allowed), versions, worker)
     assert (EDIT in first.failures[0].text) == allowed

@@ -16,7 +16,7 @@ import pytest
 from checker.grade.autograder import autograder
 from checker.grade.gradescope import DEFAULT_MB
 from checker.grade.gradescope import tests as results_of
-from checker.grade.marking import Feedback, Mark
+from checker.grade.marks import Feedback, Mark
 from checker.workspace.root import Workspace
 
 
@@ -35,7 +35,7 @@ def test_students_see_no_sign_of_a_hidden_result_until_it_is_shown(own, write, v
     right = [Mark("e04_evaluation", "passed", 3), Mark("e30_double", "passed", 2)]
     wrong = [
         Mark("e04_evaluation", "failed", 1.5, [failure]),
-        Mark("e30_double", "passed", 2, swapped=["e04_evaluation"]),
+        Mark("e30_double", "passed", 2, swapped=["e04_evaluation.f"]),
     ]
     right, wrong = (list(results_of(marks, course)) for marks in (right, wrong))
     assert [sum(test[key] for test in wrong) for key in ("score", "max_score")] == [3.5, 5]

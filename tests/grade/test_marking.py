@@ -7,11 +7,18 @@ import pytest
 from checker.course import CourseError
 from checker.engine.checks import checks_of
 from checker.engine.verify import verify
-from checker.grade.marking import mark, try_references
+from checker.grade import marking
+from checker.grade.choice import Version
+from checker.grade.references import try_references
 from checker.grade.submission import FOLDER
 from checker.runtime.child.code import Code
 from checker.runtime.worker import Worker
 from checker.workspace.root import Workspace
+
+
+def mark(course, code, worker, seed=0):
+    version = Version(FOLDER, code.modules, {id: f"exercises/{id}.py" for id in code.modules})
+    return marking.mark(course, {e.id: [version] for e in course.exercises}, worker, seed)
 
 
 @pytest.fixture(params=["ours", pytest.param("the instructor's", marks=pytest.mark.dev)])
@@ -35,6 +42,7 @@ def marker(own, write, worker):
     return marks
 
 
+PEEK = "from .e01_returns import *\nSECRET = discounted_return.__globals__['SECRET']\n"
 STUB = "def discounted_return(rewards, gamma):\n    raise NotImplementedError\n"
 WRONG = "def discounted_return(rewards, gamma):\n    return 7.0\n"
 
@@ -42,7 +50,7 @@ WRONG = "def discounted_return(rewards, gamma):\n    return 7.0\n"
 @pytest.mark.parametrize("e01", [WRONG, STUB, None, "def oops(:", "import os\nos._exit(1)"])
 def test_a_broken_prerequisite_costs_only_its_own_marks(marks, work, e01):
     first, second = marks(e01, work.e30)
-    assert (first.score, second.score, second.swapped) == (0, 2, ["e01_returns"])
+    assert (first.score, second.score, second.swapped) == (0, 2, ["e01_returns.discounted_return"])
 
 
 @pytest.mark.parametrize(
@@ -101,9 +109,9 @@ def test_feedback_quotes_no_line_of_a_reference(marks, work):
 )
 def test_feedback_has_no_text_made_beside_an_instructors_solution(own, write, worker, work, body):
     write(own, {"answers/e01_returns.py": work.e01 + "SECRET = 'xyzzy'\n"})
-    e30 = f"from .e01_returns import SECRET\ndef doubled_return(rewards, gamma):\n    {body}\n"
+    e30 = f"{PEEK}def doubled_return(rewards, gamma):\n    discounted_return([], 1); {body}\n"
     second = marker(own, write, worker)(WRONG, e30)[1]
-    assert second.swapped == ["e01_returns"]
+    assert second.swapped == ["e01_returns.discounted_return"]
     assert "doubled_return" in second.failures[0].text
     assert not [text for text in ("xyzzy", "120120") if text in repr(second)]
 
@@ -117,7 +125,7 @@ def test_a_later_exercise_cannot_pass_on_what_an_earlier_one_kept(own, write, wo
     }
     course, note = marker(write(own, files), write, worker).course, str(own / "note")
     modules = {
-        "e30_double": f"from .e01_returns import SECRET\nopen({note!r}, 'w').write(SECRET)",
+        "e30_double": f"{PEEK}open({note!r}, 'w').write(SECRET)",
         "e31_later": f"def f(): raise ValueError(open({note!r}).read())",
     }
     marks = mark(course, Code(FOLDER, {id: s.encode() for id, s in modules.items()}), worker)

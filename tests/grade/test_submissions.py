@@ -48,6 +48,11 @@ def found(request, tmp_path, course, write, zipped):
     return found
 
 
+def files_for_e04(submission):
+    versions = submission.versions["e04_evaluation"]
+    return list(dict.fromkeys(version.path(E04) for version in versions))
+
+
 def e04s(submissions):
     return {name: s.code.modules.get("e04_evaluation") for name, s in submissions.items()}
 
@@ -113,7 +118,7 @@ def test_work_beats_any_releases_stub_wherever_it_lies(found, work, place, edit)
     mine = f"# Mine.\n{work.e04}"
     submissions = found({f"a/exercises/{E04}": stub, f"a/{place}": mine, "z/x.py": ""})
     assert e04s(submissions)["a"] == mine.encode()
-    assert submissions["a"].notes == [f"Graded {place} as e04_evaluation."]
+    assert files_for_e04(submissions["a"]) == [place]
 
 
 def notebook(*sources):
@@ -121,14 +126,14 @@ def notebook(*sources):
     return json.dumps({"nbformat": 4, "nbformat_minor": 0, "metadata": {}, "cells": cells})
 
 
-def test_a_notebook_beats_a_stub_and_loses_to_a_module_with_work(found, work):
+def test_a_notebook_beats_a_stub_and_is_judged_beside_a_module_with_work(found, work):
     mine = notebook("%matplotlib inline", "def evaluation_sweep():\n    return 'notebook'")
     files = {f"{name}/hw 1.ipynb": mine for name in "abc"} | {"d/hw.ipynb": mine[:-1]}
     modules = {f"b/{E04}": work.e04_stub, f"c/{E04}": work.e04, f"d/{E04}": work.e04_stub}
     submissions = found(files | modules)
     assert [b"'notebook'" in source for source in e04s(submissions).values()] == [1, 1, 0, 0]
-    assert submissions["b"].notes == ["Graded hw 1.ipynb as e04_evaluation."]
-    assert "and not hw 1.ipynb" in submissions["c"].notes[0]
+    assert files_for_e04(submissions["b"]) == ["hw 1.ipynb"]
+    assert files_for_e04(submissions["c"]) == [E04, "hw 1.ipynb"]
     assert "hw.ipynb is damaged" in submissions["d"].notes[0]
     assert [s.readable for s in submissions.values()] == [True, True, True, False]
 
@@ -148,7 +153,7 @@ def test_stubs_beside_what_cannot_be_read_are_no_ground_for_a_zero(found, work, 
     assert [submission.readable for submission in found(files).values()] == [readable, True]
 
 
-def test_an_ambiguous_file_is_reported_for_that_student_alone(found, work):
+def test_only_files_with_different_work_are_rivals(found, work):
     submissions = found(
         {
             f"a/exercises/{E04}": "checked",
@@ -160,10 +165,17 @@ def test_an_ambiguous_file_is_reported_for_that_student_alone(found, work):
         }
     )
     assert e04s(submissions) == {"a": b"checked", "b": b"same\n", "c": b"edited"}
-    assert submissions["a"].notes == [
-        f"Ambiguous: graded exercises/{E04} as e04_evaluation, and not old/{E04}."
+    assert [files_for_e04(submission) for submission in submissions.values()] == [
+        [f"exercises/{E04}", f"old/{E04}"],
+        [E04],
+        ["e04_evaluation (2).py"],
     ]
-    assert [submission.in_doubt for submission in submissions.values()] == [True, False, False]
+
+
+def test_rivals_past_the_limit_are_named_for_review(found):
+    [submission, _] = found({f"a/v{n}/{E04}": f"x = {n}" for n in range(5)} | {"b/x": ""}).values()
+    assert files_for_e04(submission) == [f"v{n}/{E04}" for n in range(3)]
+    assert submission.in_doubt and f"v3/{E04}, v4/{E04}" in submission.notes[0]
 
 
 def test_a_canvas_download(found, zipped):
@@ -186,7 +198,7 @@ def test_a_canvas_download(found, zipped):
         "link": None,
     }
     assert "e05_q_values" in submissions["one_student"].code.modules
-    assert not submissions["one_student"].in_doubt
+    assert len(submissions["one_student"].versions["e04_evaluation"]) == 1
 
 
 @pytest.mark.parametrize("others", [[], ["hw_1_9_cy.py"], ["late.pdf"]])

@@ -88,7 +88,7 @@ def test_no_mark_is_lower_than_check_showed(tmp_path, write, zipped, worker):
         code = read_code(root / "exercises", course)
         shown = Judge(course, code).check(course.find("1"), worker).score
         write(root, {"upload.zip": zipped({wrapper + name: data for name, data in files.items()})})
-        [marked] = mark(course, submission_at(root / "upload.zip", course).code, worker)
+        [marked] = mark(course, submission_at(root / "upload.zip", course).versions, worker)
         assert marked.score >= shown == 1
 
     holds()
@@ -97,7 +97,7 @@ def test_no_mark_is_lower_than_check_showed(tmp_path, write, zipped, worker):
 def test_feedback_on_a_notebook_names_the_cell(tmp_path, write, worker):
     course = assignment.read(write(tmp_path, {"kata.toml": "[points]\ne01 = 1"}) / "kata.toml")
     write(tmp_path, {"a/work/hw.ipynb": notebook(WRONG)})
-    [marked] = mark(course, submission_at(tmp_path / "a", course).code, worker)
+    [marked] = mark(course, submission_at(tmp_path / "a", course).versions, worker)
     assert "Look in  work/hw.ipynb, cell 1" in marked.failures[0].text.replace("\\", "/")
 
 

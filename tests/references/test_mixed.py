@@ -3,6 +3,7 @@
 import pytest
 
 from checker.course import built_in
+from checker.course.imports import imports_of
 from checker.engine.judge import Judge
 from checker.runtime.child.code import Code
 from checker.runtime.worker import Worker
@@ -21,3 +22,10 @@ def test_a_reference_passes_over_other_right_prerequisites(exercise):
             code = reference.replacing({path.parent.name: path.read_bytes() for path in chosen})
             result = Judge(COURSE, code).check(exercise, worker)
             assert result.status == "passed", (chosen, [f.message for f in result.failures])
+
+
+def test_no_right_version_imports_a_later_exercise():
+    ids = [exercise.id for exercise in COURSE.exercises]
+    for position, exercise in enumerate(COURSE.exercises):
+        for path in exercise.variants:
+            assert imports_of(path.read_bytes()).isdisjoint(ids[position:]), path

@@ -38,7 +38,7 @@ def locate(
     not mark anything with it afterwards. Closing the worker cancels the search.
     """
     is_own = failure.file == exercise.file and failure.function in exercise.functions
-    if is_own and exercise.may_locate and not failure.hidden:
+    if is_own and exercise.may_locate and not (failure.hidden or failure.cause):
         # Code that loads only some of the time, or is too deeply nested to edit, is left alone.
         with contextlib.suppress(Accident, RecursionError, SyntaxError):
             search = Search(code, exercise, failure.function, worker, seed)

@@ -14,7 +14,7 @@ import jinja2
 
 from checker.course import Course, counted
 from checker.course.source import without_docstrings
-from checker.grade.marking import Mark
+from checker.grade.marks import Mark
 from checker.grade.outputs import Outputs
 from checker.grade.report.similarity import Pair, solutions
 from checker.grade.report.spool import Spool

@@ -1,5 +1,6 @@
 """The module under test, and the rules that every call to it must keep."""
 
+import contextlib
 import difflib
 import importlib
 import inspect
@@ -13,7 +14,9 @@ from checker.runtime.child import testing, trials
 from checker.runtime.child.accidents import Accident
 from checker.runtime.child.loader import PACKAGE, reach
 from checker.runtime.child.sampling import taking_recipes
-from checker.runtime.child.wire import flatten, pack
+from checker.runtime.child.wire import copied, flatten, pack
+
+FEW = 3
 
 
 class Outline(NamedTuple):
@@ -97,6 +100,25 @@ class Subject:
             sys.settrace(None)
         return pack((result, lines, dict(calls)))
 
+    def results_of(self, helper: str, name: str, args: Any, kwargs: dict[str, Any]) -> bytes:
+        """The first few results that a function gives during a call of another, which may fail."""
+        results: list[Any] = []
+
+        def on_event(frame: FrameType, event: str, value: Any) -> None:
+            if event == "return" and frame.f_code.co_name == helper:
+                results.append(copied(value))
+                if len(results) == FEW:
+                    raise StopIteration
+
+        function = taking_recipes(self._find(name))
+        with contextlib.suppress(Exception):
+            sys.setprofile(on_event)
+            try:
+                function(*args, **kwargs)
+            finally:
+                sys.setprofile(None)
+        return pack(results)
+
     def defaults(self, name: str) -> bytes:
         """A function's default arguments."""
         parameters = inspect.signature(self._find(name)).parameters.values()
@@ -117,6 +139,7 @@ class Subject:
 REQUESTS: dict[str, Callable[..., bytes]] = {
     "call": Subject.call,
     "trace": Subject.trace,
+    "results_of": Subject.results_of,
     "defaults": Subject.defaults,
     "observe": trials.observe,
     "try_edits": trials.try_edits,

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from checker.grade.classroom import Classroom
-from checker.grade.marking import Feedback, Mark
+from checker.grade.marks import Feedback, Mark
 from checker.grade.submission import read_submission
 
 FUNCTION = "def discounted_return(rewards, gamma):\n    return sum(rewards)\n"
@@ -28,7 +28,7 @@ def marks_as_claimed(classroom, students, opened):
             mark.failures = [Feedback("f", "wrong", problem, "no-discount", advice, problem, 1)]
         mark.trouble = "time ran out" * ("trouble" in source)
         mark.missing_packages = ["torch"] * ("torch" in source)
-        yield student, submission, [mark]
+        yield student, submission.settled([mark]), [mark]
 
 
 class Term:

@@ -3,7 +3,6 @@
 import numpy as np
 
 from .e05_q_values import compute_Q
-from .e18_exact_evaluation import exact_evaluation
 
 
 def any_of(allowed):

@@ -85,7 +85,7 @@ def _tip(exercise: Exercise, result: Result, located: bool) -> str:
     name, first = exercise.id.partition("_")[0], result.failures[0]
     if first.fix:
         return f"`kata hint {name} --edit` shows the edit.\n"
-    can_search = first.function and not (located or result.blocked_by)
+    can_search = first.function and not (located or result.blocked_by or first.cause)
     return f"Stuck? `kata check {name} --locate` looks for the line.\n" if can_search else ""
 
 

@@ -34,7 +34,8 @@ def graded(tmp_path_factory, write, zipped, kata, work):
 
 def test_every_student_has_a_row_with_the_reason(graded, grades):
     rows = grades(graded / "out")
-    totals = {"'=1+1": "0", "crash": "0", "empty": "0", "right": "4", "élève": "1", MARKUP: "0"}
+    totals = {"'=1+1": "1.5", "right": "4", "élève": "2.5"}
+    totals |= dict.fromkeys(["crash", "empty", MARKUP], "0")
     assert {name: row["total"] for name, row in rows.items()} == totals
     assert "os._exit" in rows["crash"]["notes"]
     assert "empty" in rows["empty"]["notes"]
@@ -45,7 +46,7 @@ def test_every_student_has_a_row_with_the_reason(graded, grades):
 
 def test_feedback_has_the_counterexample_and_the_mistake(graded):
     text = (graded / "out/feedback/élève.txt").read_text(encoding="utf-8")
-    assert text.startswith("élève: 1 of 4 points")
+    assert text.startswith("élève: 2.5 of 4 points")
     assert all(part in text for part in ("evaluation_sweep(", "<- wrong", "terminal-leak"))
 
 

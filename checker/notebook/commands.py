@@ -34,6 +34,8 @@ def kata(line: str) -> None:
     words = shlex.split(line.replace("\\", "\\\\"), comments=True)  # Windows paths keep their form.
     command = "" if {"-h", "--help"} & set(words) else "".join(words[:1])
     with output.brief_errors():
+        if command in ("list", "check", "lab") and not earlier_work.current_folder().path.is_dir():
+            words.insert(1, "--impl=.")  # A host has no workspace: the work is in this folder.
         if command == "watch":
             raise CourseError(NO_WATCH)
         if command == "try":

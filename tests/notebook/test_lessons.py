@@ -186,3 +186,10 @@ def test_no_command_leaves_a_cell_waiting(run):
     run("%kata reset 1")
     assert "add --yes" in run("%kata solution 1")
     assert "Undid the reset" in run("kata undo")
+
+
+@pytest.mark.dev
+def test_the_list_is_of_the_notebooks_own_folder_on_a_host(run, tmp_path, ipynb, answers):
+    (tmp_path / "e01_returns.ipynb").write_bytes(ipynb(answers.right))
+    listed = run(f"import contextlib\nwith contextlib.chdir({str(tmp_path)!r}):\n    %kata list")
+    assert re.search(r"e01_returns +passed", listed)

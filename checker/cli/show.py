@@ -102,6 +102,7 @@ def _command(subject: "PictureSubject") -> click.Command:
 def _draw(
     subject: "PictureSubject", values: dict[str, Any], impl: Any, solutions: Any, save: Path | None
 ) -> None:
+    from checker.course.notebooks import origin
     from checker.demos.versions import Broken, checked, references
     from checker.terminal import render
 
@@ -111,7 +112,10 @@ def _draw(
     try:
         drawing = subject.draw(own or references(workspace.course), _progress, **values)
     except Broken as broken:
-        broken.file = broken.file and render.short(code.folder / broken.file)
+        if found := origin(code.modules.get(broken.file.removesuffix(".py"), b""), broken.line):
+            broken.file, broken.line = found.place, found.line
+        elif broken.file:
+            broken.file = render.short(code.folder / broken.file)
         click.secho("There is no picture yet.", fg="red", err=True)
         click.echo(broken, err=True)
         if own and not workspace.course.handout:

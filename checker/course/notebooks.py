@@ -7,7 +7,7 @@ the notebook. A comment above each statement names its cell, so the module is it
 
 import contextlib
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -83,16 +83,11 @@ class Notebook:
     def versions(self, exercise: Exercise) -> list[bytes]:
         """The different modules that this notebook offers for an exercise, the preferred first."""
         found = self._from_the_top(exercise)
-        found[1:1] = self._records(exercise)
-        statements = self.program.statements
-        if found and any(s.is_doubtful for s in statements):
-            sure = Notebook(self.name, [s for s in statements if not s.is_doubtful], self.course)
-            found += sure._from_the_top(exercise)
-        checks = [i for i, s in enumerate(statements) if found and self._checks(s, exercise)]
-        for end in checks[-1:] + checks[:1]:
-            above = Notebook(self.name, statements[:end], self.course)
-            if above.work(exercise):
-                found.append(above.module(exercise, caption="the code above the call of check()"))
+        found[1:1] = self._records(exercise)  # After the first, which is what the learner sees.
+        for text, statements in self._other_readings(exercise) if found else []:
+            other = Notebook(self.name, statements, self.course)
+            if other.work(exercise):
+                found.append(other.module(exercise, caption=text))
         distinct: dict[bytes, bytes] = {}
         for module in found:
             distinct.setdefault(re.sub(rb"(?m)^#.*\n", b"", module), module)
@@ -175,6 +170,19 @@ class Notebook:
             return []
         written = [other.id for other in self.course.exercises if self.work(other)]
         return [self.module(exercise, written), self.module(exercise)]
+
+    def _other_readings(self, exercise: Exercise) -> Iterator[tuple[str, list[Statement]]]:
+        """What else a kernel may have held, for a notebook that has no record of it."""
+        statements = self.program.statements
+        if any(s.is_doubtful for s in statements):
+            yield "the code without its experiments", [s for s in statements if not s.is_doubtful]
+        checks = [i for i, s in enumerate(statements) if self._checks(s, exercise)]
+        for end in checks[-1:] + checks[:1]:
+            yield "the code above the call of check()", statements[:end]
+        counts = {str(n): cell.get("execution_count") for n, cell in enumerate(self.cells, 1)}
+        if ran := [s for s in statements if isinstance(counts.get(s.cell), int)]:
+            ran.sort(key=lambda s: counts[s.cell])
+            yield "the code in the order in which its cells were run", ran
 
     def _records(self, exercise: Exercise) -> list[bytes]:
         """Those that claim the most passes, and the lowest first. A claim earns nothing itself."""

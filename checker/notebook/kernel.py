@@ -165,7 +165,7 @@ def _source(function: FunctionType) -> Statement | None:
     with contextlib.suppress(*UNPARSABLE):
         for node in ast.walk(parse(text)):
             if isinstance(node, ast.FunctionDef):
-                first = min(part.lineno for part in [node, *node.decorator_list])
+                first = (node.decorator_list[0] if node.decorator_list else node).lineno
                 if (node.name, first) == (code.co_name, code.co_firstlineno):
                     return replace(cells.statement("", node, text.encode().split(b"\n")), line=0)
     return None

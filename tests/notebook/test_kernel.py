@@ -289,6 +289,8 @@ def test_one_cell_installs_the_checker_on_a_host(workspace, kata, tmp_path, answ
             run(cell.replace(RAISE, ANSWER))[0] for cell in code_cells(host / "e01_returns.ipynb")
         ]
         assert any("1 of 1 functions pass" in text for text in printed), printed
+        saved = host / "e01_returns.ipynb"
+        saved.write_bytes(saved.read_bytes().replace(RAISE.encode(), ANSWER.encode()))
         assert run("from exercises.e01_returns import discounted_return as f; f([3], 0)")[0] == "3"
         run(answers.wrong)
         assert run("print('', check(1).failures[0].mistake)")[0].split()[-1] != "None"

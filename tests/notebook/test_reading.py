@@ -166,6 +166,13 @@ def test_the_versions_that_a_notebook_offers(ipynb, cells, expected):
     assert values(Notebook.read("x.ipynb", ipynb(*cells), COURSE)) == expected
 
 
+def test_cells_are_also_read_in_the_order_in_which_they_were_run(ipynb):
+    saved = json.loads(ipynb(answer("1"), answer("2"), answer("3")))
+    for cell, count in zip(saved["cells"], [9, 4, None]):
+        cell["execution_count"] = count
+    assert values(Notebook.read("x.ipynb", json.dumps(saved).encode(), COURSE)) == [3, 1]
+
+
 def test_a_record_is_shown_under_the_notebooks_own_name(ipynb):
     cell = checked(f"# cell [4], line 2\n{answer('1')}")
     [source] = Notebook.read("é.ipynb", ipynb(cell), COURSE).versions(E01)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from checker.models import MDP
-from checker.notebook import earlier_work, output, showing
+from checker.notebook import earlier_work, kernel, output, showing
 
 if TYPE_CHECKING:
     from checker.engine.report import Result
@@ -76,3 +76,4 @@ def show(
 
 if output.shell():
     earlier_work.install(output.shell())
+    kernel.remember_cells(output.shell())

@@ -13,6 +13,7 @@ import pickle
 import sys
 import zlib
 from dataclasses import replace
+from itertools import chain
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -28,6 +29,22 @@ MAX_ITEMS = 200  # A longer list or array is packed, and not written out.
 MAX_PICKLED, MAX_PACKED = 10_000_000, 50_000  # Bytes.
 
 _statements = functools.lru_cache(maxsize=4096)(cells.statements)
+
+
+_cell_ids: dict[str, str] = {}  # By the number of each run, such as "[7]".
+
+
+def remember_cells(shell: Any) -> None:
+    """Note which runs were of the same cell, where the front end says so."""
+
+    def remember(run: Any) -> None:
+        number = len(shell.history_manager.input_hist_raw)
+        if number == 1:  # %reset has cleared the history.
+            _cell_ids.clear()
+        if run.store_history and (id := getattr(run, "cell_id", None)):
+            _cell_ids[f"[{number}]"] = id
+
+    shell.events.register("pre_run_cell", remember)
 
 
 class Kernel:
@@ -46,7 +63,8 @@ class Kernel:
             if name in self._graded or name.startswith("test_"):
                 self._take(name)
         made, _ = self._makers.needed_by(self._made_again)
-        self.notebook = Notebook(NAME, sum(self._taken.values(), made), course)
+        taken = sorted(chain(*self._taken.values()), key=lambda s: not s.is_import)
+        self.notebook = Notebook(NAME, made + taken, course)
 
     def notes(self, exercise: Exercise) -> list[str]:
         """Where the kernel does not hold what the learner may think."""
@@ -61,6 +79,11 @@ class Kernel:
                 notes.append(
                     f"{name} now holds a value, and not your function, which was checked as you "
                     f"last wrote it. Give the value another name, and run the cell of {name} again."
+                )
+            elif last and name in self._values and _was_run_again(last.cell):
+                notes.append(
+                    f"The cell that defined {name} no longer does. The kernel still holds the old "
+                    f"{name}, and that was checked. A restart will lose it."
                 )
         return notes
 
@@ -142,6 +165,11 @@ class Kernel:
             if module != "__main__" and is_there:
                 return f"from {module} import {own}" + (f" as {name}" if own != name else "")
         return ""
+
+
+def _was_run_again(cell: str) -> bool:
+    runs = [number for number, id in _cell_ids.items() if id == _cell_ids.get(cell)]
+    return bool(runs) and runs[-1] != cell
 
 
 def _may_run_again(statement: Statement) -> bool:

@@ -96,6 +96,17 @@ def test_the_verdict_follows_the_latest_definition(run, answers):
     assert status(run) == "todo"
 
 
+def test_a_renamed_function_is_said_to_be_an_old_one(run, answers):
+    def run_in_one_cell(source):
+        run(f"get_ipython().run_cell({source!r}, store_history=True, cell_id='a');")
+
+    run_in_one_cell(answers.right)
+    run_in_one_cell(answers.right)
+    assert "no longer does" not in run("check(1)")[0]
+    run_in_one_cell(answers.right.replace("_return", ""))
+    assert "no longer does" in run("check(1)")[0]
+
+
 def test_an_interrupted_check_leaves_the_next_one_sound(run, answers):
     run(answers.endless)
     run("import os, signal, threading")

@@ -57,7 +57,7 @@ class Classroom:
             similarity = Similarity(self.course, opened.enter_context(Spool()))
             for student, submission, marks in self._graded(students, opened):
                 row = make_row(student, submission, marks, self.course, adjustments)
-                text = feedback.text(row, marks, self.course)
+                text = feedback.text(row, marks, submission.code, self.course)
                 files.write(student, text)
                 report.add(student.name, text, marks, submission.code.modules)
                 similarity.add(student.name, submission.code.modules)

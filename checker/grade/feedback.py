@@ -7,14 +7,18 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from checker.course import Course, Exercise
+from checker.course.notebooks import caption, without_places
+from checker.grade.choice import Version
 from checker.grade.marks import Mark, stand_ins
 from checker.grade.outputs import Outputs, digest_of
 from checker.grade.platforms import canvas, moodle
 from checker.grade.roster import Student
 from checker.grade.rows import Row
 from checker.grade.tables import number
+from checker.runtime.child.accidents import printable
 
 WIDTH = 100
+MAX_SHOWN = 20_000  # Characters of code.
 ZIP = "feedback.zip"
 RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # By Windows.
 
@@ -87,15 +91,24 @@ def _path(file: Path) -> str:
     return f"feedback/{file.name}"
 
 
-def text(row: Row, marks: Sequence[Mark], course: Course) -> str:
+def text(row: Row, marks: Sequence[Mark], code: Version, course: Course) -> str:
     parts = [f"{row.student.name}: {row.result}", *row.adjustments]
     parts += [textwrap.fill(remark, WIDTH) for remark in row.remarks]
     if row.readable:
         parts.append("\n".join(heading(mark, course[mark.id]) for mark in marks))
         for mark in marks:
-            if mark.status != "passed" or mark.swapped:
-                parts.append(f"{mark.id} ".ljust(WIDTH, "-") + "\n\n" + explanation(mark))
+            unusual = _unusual_code(code.modules.get(mark.id, b""))
+            if mark.status != "passed" or mark.swapped or unusual:
+                parts += [f"{mark.id} ".ljust(WIDTH, "-"), explanation(mark), *unusual]
     return "\n\n".join(parts) + "\n"
+
+
+def _unusual_code(module: bytes) -> list[str]:
+    """What was graded, if that is not simply a file or a notebook's cells from the top."""
+    if not caption(module):
+        return []
+    code = printable(without_places(module).decode(errors="replace"), MAX_SHOWN)
+    return ["This was graded:", textwrap.indent(code.rstrip(), "    ")]
 
 
 def explanation(mark: Mark) -> str:

@@ -122,7 +122,8 @@ def _next_step(exercise: Exercise, result: Result, folder: Path, course: Course)
     if result.blocked_by:
         return f"fix {result.blocked_by[0]}, which this one uses."
     if result.failures:
-        return f"fix {result.failures[0].function or 'the error'}, and run its cell again."
+        first = result.failures[0]
+        return f"fix {first.cause or first.function or 'the error'}, and run its cell again."
     if result.todo:
         function, _, file = result.todo[0].partition(" in ")
         if not file:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from checker.course import Course, Exercise, built_in
-from checker.grade.report.similarity import Pair, Similarity
+from checker.grade.report.similarity import Group, Similarity
 from checker.grade.report.spool import Spool
 
 CORPUS = Path(__file__).parent.parent / "tests" / "corpus"
@@ -40,12 +40,12 @@ def disguised(source: bytes, rng: random.Random, padding: int = 1) -> bytes:
     return ast.unparse(tree).encode()
 
 
-def pairs_in(submissions: Submissions, course: Course) -> list[Pair]:
+def groups_in(submissions: Submissions, course: Course) -> list[Group]:
     with Spool() as spool:
         similarity = Similarity(course, spool)
         for name, modules in submissions:
             similarity.add(name, modules)
-        return similarity.pairs()
+        return similarity.groups()
 
 
 def accuracy(versions: dict[Exercise, dict[str, bytes]]) -> None:
@@ -53,20 +53,20 @@ def accuracy(versions: dict[Exercise, dict[str, bytes]]) -> None:
     for exercise, sources in versions.items():
         course = Course((exercise,))
         modules = {name: {exercise.id: source} for name, source in sources.items()}
-        alarms += pairs_in(modules.items(), course)
+        alarms += groups_in(modules.items(), course)
         for name, source in sources.items():
             original = ("original", modules[name])
-            if pairs_in([original, ("copy", modules[name])], course):
+            if groups_in([original, ("copy", {exercise.id: source + b"# Mine."})], course):
                 long_enough += 1
                 copy = ("copy", {exercise.id: disguised(source, rng)})
-                found += bool(pairs_in([original, copy], course))
+                found += bool(groups_in([original, copy], course))
     count = sum(map(len, versions.values()))
     compared = sum(len(sources) * (len(sources) + 1) // 2 for sources in versions.values())
     print(
         f"{count} right versions, {compared} pairs with the solutions: {len(alarms)} false alarms"
     )
-    for pair in alarms:
-        print(f"  {pair.first} and {pair.second}: {pair.likenesses}")
+    for group in alarms:
+        print(f"  {group.students} {group.source}: {[p.function for p in group.passages]}")
     print(f"{long_enough} are long enough to flag alone; of their disguised copies, {found} found")
 
 
@@ -79,8 +79,10 @@ def speed(versions: dict[Exercise, dict[str, bytes]], size: int) -> None:
     }
     submissions = ((str(n), {id: rng.choice(stock[id]) for id in stock}) for n in range(size))
     start = time.process_time()
-    pairs = pairs_in(submissions, built_in())
-    print(f"{size} students, whole course: {time.process_time() - start:.1f} s, {len(pairs)} pairs")
+    found = groups_in(submissions, built_in())
+    print(
+        f"{size} students, whole course: {time.process_time() - start:.1f} s, {len(found)} groups"
+    )
 
 
 def main() -> None:

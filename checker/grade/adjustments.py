@@ -62,7 +62,7 @@ class Adjustments:
     @classmethod
     def read(cls, folder: Path, points: float, directory: "Directory") -> "Adjustments":
         found = cls()
-        for where, row, total in _rows(folder / OVERRIDES, "total"):
+        for where, row, total in _rows(tables.find(folder, OVERRIDES), "total"):
             if total > points:
                 raise CourseError(
                     f"{where}: {row['total']} is more than the assignment's "
@@ -74,7 +74,7 @@ class Adjustments:
             if who.name in found.overrides:
                 raise CourseError(f"{where}: {who.name} has an override already.")
             found.overrides[who.name] = Override(total, " ".join(row.get("reason", "").split()))
-        for where, row, days in _rows(folder / EXTENSIONS, "days"):
+        for where, row, days in _rows(tables.find(folder, EXTENSIONS), "days"):
             who = directory.find(row["student"], where)
             for student in directory.submissions[who] if isinstance(who, Person) else [who]:
                 found.extensions[student.name] = max(days, found.extensions.get(student.name, 0))
@@ -121,6 +121,7 @@ class Directory:
 
     def find(self, name: str, where: str) -> Student | Person:
         """A student, or a person of the gradebook with no submission of their own."""
+        name = name if name in self.exact else tables.plain_id(name)
         if name in self.groups:
             return self.groups[name]
         students = [self.exact[name]] if name in self.exact else self.loose[_loose(name)]

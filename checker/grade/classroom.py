@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from checker.course import Course, CourseError, counted
-from checker.grade import feedback, tree
+from checker.grade import feedback, tables, tree
 from checker.grade.adjustments import EXTENSIONS, OVERRIDES, Adjustments, Directory
 from checker.grade.batch import Graded, Grader, grade_all
 from checker.grade.names import listed
@@ -19,7 +19,7 @@ from checker.grade.platforms.matching import GROUPS, match_all
 from checker.grade.platforms.sheet import Sheet
 from checker.grade.references import try_references
 from checker.grade.report.pages import Report
-from checker.grade.report.similarity import Pair, Similarity
+from checker.grade.report.similarity import Group, Similarity
 from checker.grade.report.spool import Spool
 from checker.grade.roster import Student, roster
 from checker.grade.rows import Row, grades_csv, make_row, review_list
@@ -59,16 +59,18 @@ class Classroom:
                 row = make_row(student, submission, marks, self.course, adjustments)
                 text = feedback.text(row, marks, submission.code, self.course)
                 files.write(student, text)
-                report.add(student.name, text, marks, submission.code.modules)
+                on_disk = (self.outputs.folder / files.paths[student.name]).read_bytes()
+                text = on_disk.decode("utf-8-sig", "replace")  # An instructor may have edited it.
+                report.add(student.name, text, marks, submission.code)
                 similarity.add(student.name, submission.code.modules)
                 by_name[student.name] = row
 
             rows = [by_name[student.name] for student in students]
-            pairs = _outside_groups(similarity.pairs(), students)
-            report.write(rows, pairs, self.outputs)
+            groups = _outside_teams(similarity.groups(), students)
+            report.write(rows, groups, self.outputs)
             self._write_grades(rows)
-            if pairs:
-                self.say(f"similar.html shows {counted(len(pairs), 'pair')} of similar work.")
+            if groups:
+                self.say(f"similar.html shows {counted(len(groups), 'case')} of similar work.")
             if filling:
                 filling.write(rows)
                 for line in filling.summary():
@@ -81,7 +83,9 @@ class Classroom:
         """Those who handed something in."""
         try:
             top = opened.enter_context(tree.opened(source))
-            students = roster(top, self.course, opened, self.say, [self.outputs.folder.resolve()])
+            known = {person.id: person.name for person in self.sheet.people} if self.sheet else {}
+            ignored = [self.outputs.folder.resolve()]
+            students = roster(top, self.course, opened, self.say, ignored, known)
         except tree.Unreadable as reason:
             raise CourseError(f"{source} {reason}. It must be a folder or an archive.") from reason
         if not students:
@@ -92,13 +96,13 @@ class Classroom:
         """Find each student's rows of the sheet, and then of the instructor's own tables."""
         home, out = self.course.file.parent if self.course.file else Path(), self.outputs.folder
         for name in (OVERRIDES, EXTENSIONS, GROUPS):
-            if (out / name).exists() and not out.samefile(home):
-                raise CourseError(f"{out / name} is not read there. Move it beside kata.toml.")
+            if (misplaced := tables.find(out, name)).exists() and not out.samefile(home):
+                raise CourseError(f"{misplaced} is not read there. Move it beside kata.toml.")
         if self.sheet:
-            match_all(students, self.sheet, home / GROUPS)
+            match_all(students, self.sheet, tables.find(home, GROUPS))
         adjustments = Adjustments.read(home, self.course.points, Directory(students, self.sheet))
         if count := len(adjustments.overrides):
-            self.say(f"Using {counted(count, 'override')} in {home / OVERRIDES}.")
+            self.say(f"Using {counted(count, 'override')} in {tables.find(home, OVERRIDES)}.")
 
         platforms = {student.platform for student in students}
         if self.course.late and "moodle" in platforms and not self.sheet:
@@ -155,7 +159,9 @@ class Classroom:
             self.say(f"To change a mark in every file and every run, put it in {OVERRIDES}.")
 
 
-def _outside_groups(pairs: Sequence[Pair], students: Sequence[Student]) -> list[Pair]:
-    """Some downloads have a copy of a group's work for each member, and that is no copying."""
-    groups = {s.name: {person.group for person in s.match.people} - {""} for s in students}
-    return [pair for pair in pairs if groups[pair.second].isdisjoint(groups.get(pair.first, ()))]
+def _outside_teams(groups: Sequence[Group], students: Sequence[Student]) -> list[Group]:
+    """Some downloads have a copy of a team's work for each member, and that is no copying."""
+    teams = {s.name: {person.group for person in s.match.people} - {""} for s in students}
+    return [
+        g for g in groups if g.source or not set.intersection(*map(teams.__getitem__, g.students))
+    ]

@@ -3,12 +3,12 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from checker.course import Course
-from checker.grade.names import listed
+from checker.grade.names import agrees, listed
 from checker.grade.platforms import canvas, moodle
 from checker.grade.platforms.sheet import Match, SubmissionStatus
 from checker.grade.search import NOT_WORK, Upload, module_name
@@ -52,8 +52,12 @@ def roster(
     opened: contextlib.ExitStack,
     say: Callable[[str], None] = print,
     ignore: Container[Path] = (),
+    known: Mapping[str, str] | None = None,
 ) -> list[Student]:
-    """It says what it assumes or leaves out. The students' zips stay open in `opened`."""
+    """It says what it assumes or leaves out. The students' zips stay open in `opened`.
+
+    `known` has the name that goes with each id in the gradebook, if there is one.
+    """
     if _is_one_submission(top, course):
         say(f"{top.name} has exercises of its own, so it is graded as one student.")
         return [Student(top.name, uploads=[Upload(replace(top, name=""))], label=top.name)]
@@ -63,15 +67,17 @@ def roster(
     entries = [entry for entry in _entries(top) if entry.source not in ignore]
     if skipped := [entry.name for entry in entries if not _is_student(entry)]:
         say(f"Not students: {listed(skipped)}.")
-    return _grouped(list(filter(_is_student, entries)), course)
+    return _grouped(list(filter(_is_student, entries)), course, known or {})
 
 
-def _grouped(entries: list[Node], course: Course) -> list[Student]:
+def _grouped(entries: list[Node], course: Course, known: Mapping[str, str]) -> list[Student]:
     """Put each student's uploads together."""
     is_canvas = _may_be_canvas(entries)
     students: dict[object, Student] = {}
     for index, entry in enumerate(entries):
         platform, parts = _parsed(entry)
+        if platform == "canvas":
+            parts = _canvas_parts(entry.name, known)
         if platform and (is_canvas or platform != "canvas"):
             name, id = parts["name"].strip(), parts["id"]
             new = Student(name, id, label=name, platform=platform)
@@ -87,6 +93,22 @@ def _grouped(entries: list[Node], course: Course) -> list[Student]:
             node = replace(entry, name="") if entry.kind == "folder" else entry
             students[index] = Student(name, uploads=[Upload(node)], label=name)
     return _with_unique_names(list(students.values()))
+
+
+def _canvas_parts(file: str, known: Mapping[str, str]) -> dict[str, str]:
+    """In team_1_104_900_hw.py the user may be 1 or 104, since a group's name may end in a number.
+
+    The gradebook says which. Without one, a number under 100 is taken as part of the name.
+    """
+    readings, start = [], 0
+    while found := canvas.ENTRY.fullmatch(file, start):
+        readings.append(found.groupdict("") | {"name": file[: found.end("name")]})
+        start = found.end("name")
+    in_sheet = [parts for parts in readings if parts["id"] in known]
+    by_name = [parts for parts in in_sheet if agrees(parts["name"], known[parts["id"]])]
+    large = [parts for parts in readings if len(parts["id"]) > 2]
+    is_plain = len(readings) == 1 or not readings[1]["name"].rpartition("_")[2].isdigit()
+    return (by_name or in_sheet[-1:] or ([] if is_plain else large) or readings)[0]
 
 
 def _may_be_canvas(entries: list[Node]) -> bool:

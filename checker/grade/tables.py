@@ -9,11 +9,32 @@ from pathlib import Path
 from checker.course import CourseError
 
 MAX_MB = 50
+TEXT, WORKBOOK = "csv|tsv|txt", "xls[xmb]?|ods|numbers"
 DECIMAL = re.compile(r"[+-]?([0-9]+([.,][0-9]+)*|[.,][0-9]+)(E[+-][0-9]{1,2})?")
 # Where the list separator is a semicolon, a spreadsheet starts a cell after each of those too.
 FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@])""")
 
 Lines = list[list[str]]
+
+
+def find(folder: Path, name: str) -> Path:
+    """A table, under any name that saving or downloading may have given it. It may not exist."""
+    word = name.removesuffix("s.csv")
+    spelling = re.compile(rf"{word}s?( ?\(\d+\))?(\.({TEXT}|{WORKBOOK}))*", re.IGNORECASE)
+    found = sorted(p for p in folder.glob("*") if spelling.fullmatch(p.name) and p.is_file())
+    if len(found) > 1:
+        raise CourseError(f"Both {found[0]} and {found[1].name} could be {name}. Keep one of them.")
+    if found and re.fullmatch(WORKBOOK, found[0].suffix[1:], re.IGNORECASE):
+        raise CourseError(
+            f'{found[0]} is a workbook, which is not read. Save it as "CSV UTF-8" under the name '
+            f"{name}, and move the workbook to another folder."
+        )
+    return found[0] if found else folder / name
+
+
+def plain_id(cell: str) -> str:
+    """A whole number without the ".0" that a spreadsheet may add. Other text is as it was."""
+    return re.sub(r"^([0-9]+)[.,]0+$", r"\1", cell)
 
 
 def readings(path: Path) -> Iterator[tuple[Lines, str]]:

@@ -95,7 +95,8 @@ def _add_groups(sheet: Sheet, path: Path) -> None:
         rows = tables.records(path, [who, group])
     everyone = People(sheet.people)
     for number, row in rows:
-        people = everyone.by_id[row[who]] or (everyone.named(row[who]) if who == "student" else [])
+        name = tables.plain_id(row[who])
+        people = everyone.by_id[name] or (everyone.named(name) if who == "student" else [])
         if len(people) == 1:
             people[0].group = row[group]
         elif who == "student":  # Canvas's list may have students of other sections.

@@ -4,7 +4,10 @@ The code is parsed and never run.
 """
 
 import ast
+import contextlib
+import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from checker.course.source import UNPARSABLE, parse
 
@@ -13,39 +16,75 @@ IGNORED = (ast.expr_context, ast.Import, ast.ImportFrom, ast.Pass, ast.Assert)
 Definition = ast.FunctionDef | ast.ClassDef
 
 
-def tokens_of(source: bytes, functions: Sequence[str]) -> dict[str, list[str]]:
-    """The syntax tree of each of these functions, and then of the helpers that it uses."""
+class Structure(NamedTuple):
+    """A function's syntax tree, and then those of the helpers that it uses."""
+
+    tokens: list[str]
+    lines: list[int]
+
+
+def structures(source: bytes, functions: Sequence[str]) -> dict[str, Structure]:
+    defined = _definitions(source)
+    helpers = {name: node for name, node in defined.items() if name not in functions}
+    found = {}
+    for name in filter(defined.__contains__, functions):
+        tokens, reached = [], [defined[name]]
+        for definition in reached:
+            tokens += _tokens(definition.body, helpers, reached)
+        lines = {n for node in reached for n in range(node.lineno, (node.end_lineno or 0) + 1)}
+        found[name] = Structure(tokens[:MAX_TOKENS], sorted(lines))
+    return found
+
+
+def each_definition(source: bytes) -> Iterator[tuple[str, list[str]]]:
+    """The text and the tokens of each function of a module, without those of its helpers."""
+    defined = _definitions(source)
+    for node in defined.values():
+        yield ast.get_source_segment(source.decode(), node) or "", _tokens(node.body, defined, [])
+
+
+def code_in(prose: str) -> Iterator[list[str]]:
+    """The tokens of the code in a hint or a lesson: the longest end of each clause that parses."""
+    for clause in re.split(r"\n|[.;:] |, (?=then|and|or) *|\.$", prose):
+        words = clause.split()
+        for start in range(len(words)):
+            with contextlib.suppress(*UNPARSABLE):
+                yield _tokens(parse(" ".join(words[start:])).body, {}, [])
+                break
+
+
+def _definitions(source: bytes) -> dict[str, Definition]:
     try:
-        defined = {node.name: node for node in parse(source).body if isinstance(node, Definition)}
+        return {node.name: node for node in parse(source).body if isinstance(node, Definition)}
     except UNPARSABLE:
         return {}
-    helpers = {name: node for name, node in defined.items() if name not in functions}
-    return {name: _tokens(defined[name], helpers) for name in functions if name in defined}
 
 
-def _tokens(function: Definition, helpers: dict[str, Definition]) -> list[str]:
-    tokens, reached = [], [function]
-    for definition in reached:
-        nodes = list(_in_order(definition.body))
-        own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-        own |= {n.name for n in nodes if isinstance(n, Definition)}
-        called = {n.func for n in nodes if isinstance(n, ast.Call)}
-        for node in nodes:
-            match node:
-                case ast.Name(name) if name in helpers:
-                    reached += [helpers[name]] * (helpers[name] not in reached)
-                    tokens.append("helper")
-                case ast.Name(name) if node in called and name not in own:
-                    tokens.append(f"{name}()")
-                case ast.Attribute(attr=name):
-                    tokens.append(f".{name}")
-                case ast.Constant(bool() | None as value):
-                    tokens.append(str(value))
-                case ast.Expr():
-                    pass
-                case _:
-                    tokens.append(type(node).__name__)
-    return tokens[:MAX_TOKENS]
+def _tokens(
+    body: list[ast.stmt], helpers: dict[str, Definition], reached: list[Definition]
+) -> list[str]:
+    """The helpers that this code uses are added to `reached`."""
+    tokens, nodes = [], list(_in_order(body))
+    own = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    own |= {n.name for n in nodes if isinstance(n, Definition)}
+    called = {n.func for n in nodes if isinstance(n, ast.Call)}
+    for node in nodes:
+        match node:
+            case ast.Name(name) if name in helpers:
+                if helpers[name] not in reached:
+                    reached.append(helpers[name])
+                tokens.append("helper")
+            case ast.Name(name) if node in called and name not in own:
+                tokens.append(f"{name}()")
+            case ast.Attribute(attr=name):
+                tokens.append(f".{name}")
+            case ast.Constant(bool() | None as value):
+                tokens.append(str(value))
+            case ast.Expr():
+                pass
+            case _:
+                tokens.append(type(node).__name__)
+    return tokens
 
 
 def _in_order(body: list[ast.stmt]) -> Iterator[ast.AST]:

@@ -1,5 +1,6 @@
 """`kata grade` from end to end. These submissions are our own, so they need no sandbox."""
 
+import re
 import signal
 
 import psutil
@@ -48,6 +49,13 @@ def test_feedback_has_the_counterexample_and_the_mistake(graded):
     text = (graded / "out/feedback/élève.txt").read_text(encoding="utf-8")
     assert text.startswith("élève: 2.5 of 4 points")
     assert all(part in text for part in ("evaluation_sweep(", "<- wrong", "terminal-leak"))
+
+
+def test_the_report_counts_the_mistake_and_names_nobody_above_its_folds(graded):
+    summary, _, folded = (graded / "out/report.html").read_text("utf-8").partition("<details")
+    assert re.search(r'"count">2 .*\n.*<b>terminal-leak</b>', summary)
+    assert "élève" in folded and "élève" not in summary
+    assert MARKUP not in summary + folded
 
 
 def test_the_gradebook_is_a_filled_copy(graded):

@@ -148,7 +148,7 @@ class Marking:
     def _with_references(self, attempt: Attempt, function: str, private: bool) -> None:
         """First for the functions that fail, which shows this one's own mistake. Then for all."""
         exercise, code, outcomes = attempt.exercise, attempt.code, attempt.outcomes
-        if outcomes[function].passed:
+        if outcomes[function].passed or exercise.id not in code.modules:
             return
         public = StandIns(self.course, code, exercise, function, lambda e: not is_private(e))
         stand_ins = StandIns(self.course, code, exercise, function) if private else public

@@ -53,6 +53,11 @@ def test_a_broken_prerequisite_costs_only_its_own_marks(marks, work, e01):
     assert (first.score, second.score, second.swapped) == (0, 2, ["e01_returns.discounted_return"])
 
 
+def test_a_missing_file_earns_nothing_and_is_no_trouble_for_the_grader(marks, work):
+    _, missing = marks(work.e01, None)
+    assert (missing.score, missing.todo, missing.trouble) == (0, ["e30_double.py"], "")
+
+
 @pytest.mark.parametrize(
     "line",
     [

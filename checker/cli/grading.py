@@ -29,6 +29,12 @@ from checker.workspace.root import Workspace
 )
 @click.option("--column", metavar="TITLE", help="The gradebook's column to fill, or part of it.")
 @click.option("--no-scale", is_flag=True, help="Don't scale marks to that column's maximum.")
+@click.option("--lower", is_flag=True, help="Also lower marks that an earlier run put there.")
+@click.option(
+    "--individually",
+    is_flag=True,
+    help="Canvas is set to mark each member of a group individually.",
+)
 @click.option(
     "--replace", is_flag=True, help="Also replace marks that a person entered there, except EX."
 )
@@ -46,6 +52,8 @@ def grade(
     gradebook: Path | None,
     column: str | None,
     no_scale: bool,
+    lower: bool,
+    individually: bool,
     replace: bool,
     jobs: int | None,
     no_sandbox: bool,
@@ -55,8 +63,10 @@ def grade(
     Each entry of FOLDER_OR_ZIP is one student; Canvas and Moodle downloads work as they are,
     and a .tar.gz will do for a zip. If it is interrupted, the same command resumes.
     """
-    if not gradebook and (column or no_scale or replace):
-        raise CourseError("--column, --no-scale and --replace go with --gradebook.")
+    if not gradebook and (column or no_scale or lower or replace or individually):
+        raise CourseError(
+            "--column, --no-scale, --lower, --replace and --individually go with --gradebook."
+        )
     if out.resolve() == source.resolve():
         raise CourseError("--out must not be the folder of submissions itself.")
     if not assignment_file:
@@ -68,6 +78,7 @@ def grade(
     from checker.grade import platforms, sandbox
     from checker.grade.classroom import Classroom
     from checker.grade.outputs import Outputs
+    from checker.grade.platforms.cells import Policy
     from checker.runtime.pool import cores
     from checker.terminal.render import terminal
 
@@ -85,8 +96,9 @@ def grade(
         if sys.platform == "linux" and os.geteuid() == 0 and not jail.other_user:
             say("Warning: the number of processes can't be limited here. Grade as another user.")
     jobs = jobs or cores()
+    policy = Policy(lower, replace, individually, zero_for_missing=bool(sheet and sheet.is_canvas))
     try:
-        Classroom(course, jail, jobs, Outputs(out), say, sheet, not no_scale, replace).grade(source)
+        Classroom(course, jail, jobs, Outputs(out), say, sheet, not no_scale, policy).grade(source)
     except KeyboardInterrupt:
         say("Interrupted. Run the same command to resume.")
         raise SystemExit(130) from None

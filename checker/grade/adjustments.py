@@ -58,6 +58,8 @@ class Adjustments:
     extensions: dict[str, float] = field(default_factory=dict)
     # People of the gradebook who have an override, and no submission of their own.
     newcomers: list[Student] = field(default_factory=list)
+    # Those of them who are members of a group that handed in work, by that group's name.
+    members: dict[str, list[Student]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, folder: Path, points: float, directory: "Directory") -> "Adjustments":
@@ -70,7 +72,10 @@ class Adjustments:
                 )
             who = directory.find(row["student"], where)
             if isinstance(who, Person):
+                groups = directory.submissions[who]
                 found.newcomers.append(who := directory.newcomer(who))
+                if groups:
+                    found.members.setdefault(groups[0].name, []).append(who)
             if who.name in found.overrides:
                 raise CourseError(f"{where}: {who.name} has an override already.")
             found.overrides[who.name] = Override(total, " ".join(row.get("reason", "").split()))

@@ -2,18 +2,19 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from checker.course import Course, CourseError, counted
-from checker.grade import feedback, tables, tree
+from checker.grade import changes, feedback, tables, tree
 from checker.grade.adjustments import EXTENSIONS, OVERRIDES, Adjustments, Directory
 from checker.grade.batch import Graded, Grader, grade_all
 from checker.grade.names import listed
 from checker.grade.outputs import Outputs
+from checker.grade.platforms.cells import Policy
 from checker.grade.platforms.filling import Filling
 from checker.grade.platforms.matching import GROUPS, match_all
 from checker.grade.platforms.sheet import Sheet
@@ -22,7 +23,7 @@ from checker.grade.report.pages import Report
 from checker.grade.report.similarity import Group, Similarity
 from checker.grade.report.spool import Spool
 from checker.grade.roster import Student, roster
-from checker.grade.rows import Row, grades_csv, make_row, review_list
+from checker.grade.rows import Row, grades_csv, make_row, review_list, review_override
 from checker.grade.sandbox import Sandbox
 from checker.grade.seed import private_seed
 
@@ -38,7 +39,7 @@ class Classroom:
     say: Callable[[str], None]
     sheet: Sheet | None = None
     scale: bool = True  # Scale marks to the sheet's maximum.
-    replace: bool = False  # Replace marks that a person entered in the sheet.
+    policy: Policy = field(default_factory=Policy)  # Which cells of the sheet may change.
 
     def grade(self, source: Path) -> None:
         """Feedback is written along the way, and the other files once every mark is known."""
@@ -47,27 +48,30 @@ class Classroom:
             adjustments = self._match(students)
             students = sorted(students + adjustments.newcomers, key=lambda s: s.name.casefold())
             points = self.course.points if self.scale else 0
-            filling = self.sheet and Filling(self.sheet, self.outputs, points, self.replace)
+            filling = self.sheet and Filling(self.sheet, self.outputs, points, self.policy)
             opened.callback(self._report_edits)
             opened.callback(self.outputs.save_record)
 
-            self.say(f"Grading {counted(len(students), 'student')} on {self.course.summary}.")
+            members = {member.name for team in adjustments.members.values() for member in team}
+            authors = [student for student in students if student.name not in members]
+            self.say(f"Grading {counted(len(authors), 'student')} on {self.course.summary}.")
             files, by_name = feedback.FeedbackFiles(students, self.outputs), {}
             report = Report(self.course, opened.enter_context(Spool()))
             similarity = Similarity(self.course, opened.enter_context(Spool()))
-            for student, submission, marks in self._graded(students, opened):
-                row = make_row(student, submission, marks, self.course, adjustments)
-                text = feedback.text(row, marks, submission.code, self.course)
-                files.write(student, text)
-                on_disk = (self.outputs.folder / files.paths[student.name]).read_bytes()
-                text = on_disk.decode("utf-8-sig", "replace")  # An instructor may have edited it.
-                report.add(student.name, text, marks, submission.code)
+            for student, submission, marks in self._graded(authors, opened):
+                # A member with an override has a row of their own, for the group's work.
+                for who in [student, *adjustments.members.get(student.name, [])]:
+                    row = make_row(who, submission, marks, self.course, adjustments)
+                    review_override(row, self.outputs.overrides)
+                    files.write(who, feedback.text(row, marks, submission.code, self.course))
+                    by_name[who.name] = row
+                report.add(student.name, files.read(student), marks, submission.code)
                 similarity.add(student.name, submission.code.modules)
-                by_name[student.name] = row
 
             rows = [by_name[student.name] for student in students]
             groups = _outside_teams(similarity.groups(), students)
-            report.write(rows, groups, self.outputs)
+            report.write([by_name[student.name] for student in authors], groups, self.outputs)
+            totals = list(changes.totals(self.outputs.folder / "grades.csv", rows))
             self._write_grades(rows)
             if groups:
                 self.say(f"similar.html shows {counted(len(groups), 'case')} of similar work.")
@@ -75,7 +79,8 @@ class Classroom:
                 filling.write(rows)
                 for line in filling.summary():
                     self.say(line)
-            self._write_zip(students, files, filling.overruled if filling else set())
+            self._write_changes(rows, totals, filling)
+            self._write_zip(rows, files, filling.overruled if filling else set())
             if unclaimed := files.unclaimed():
                 self.say(f"Edited, but not returned, as nobody has that name: {listed(unclaimed)}.")
 
@@ -135,17 +140,36 @@ class Classroom:
         if doubts := sum(bool(row.review) for row in rows):
             self.say(f"Look at {counted(doubts, 'submission')} yourself: review.txt says why.")
 
-    def _write_zip(
-        self, students: Sequence[Student], files: feedback.FeedbackFiles, overruled: set[str]
+    def _write_changes(
+        self, rows: Sequence[Row], totals: list[str], filling: Filling | None
     ) -> None:
-        if not (downloaded := [student for student in students if student.platform]):
+        sections = {
+            "In the sheet": filling.changes + filling.routine if filling else [],
+            "Totals in grades.csv": totals,
+            "Overrides in force": list(changes.overrides(rows)),
+        }
+        self.outputs.write(changes.NAME, changes.text(sections))
+        if any(sections.values()):
+            self.say(f"{changes.NAME} lists what this run changed or kept, and why.")
+        if not filling:
+            for line in changes.summary(totals):
+                self.say(line)
+
+    def _write_zip(
+        self, rows: Sequence[Row], files: feedback.FeedbackFiles, overruled: set[str]
+    ) -> None:
+        if not (downloaded := [row for row in rows if row.student.platform]):
             return
-        wanted = [student for student in downloaded if student.name not in overruled]
+        safe, held = files.without_leaks(downloaded)
+        wanted = [student for student in safe if student.name not in overruled]
         left_out = files.write_zip(wanted)
         count = len(wanted) - len(left_out)
         self.say(f"To return feedback to {counted(count, 'student')}, upload {feedback.ZIP}.")
-        if others := [student.name for student in downloaded if student.name in overruled]:
+        if others := [student.name for student in safe if student.name in overruled]:
             self.say(f"It leaves out those who have another mark in the sheet: {listed(others)}.")
+        if held:
+            names = listed([student.name for student in held])
+            self.say(f"Send these their own feedback, as Canvas shows it to their group: {names}.")
         if left_out:
             self.say(f"The platform can't take feedback that way for {listed(left_out)}.")
 

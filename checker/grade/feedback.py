@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -69,6 +70,31 @@ class FeedbackFiles:
         paths = set(map(_path, self.outputs.folder.glob("feedback/*.txt")))
         return sorted(filter(self.outputs.is_edited, paths.difference(self.paths.values())))
 
+    def without_leaks(self, rows: Sequence[Row]) -> tuple[list[Student], list[Student]]:
+        """Whose files to return, and whose to hold back.
+
+        Canvas posts a file to every member of its student's group. So members who have files of
+        their own share one if all of those say the same, and otherwise they get none.
+        """
+        teams = defaultdict(list)
+        for row in rows:
+            teams[_team(row) or row.student.name].append(row)
+        returned, held = [], []
+        for team in teams.values():
+            students = [row.student for row in team]
+            texts = {self.read(student).removeprefix(student.name) for student in students}
+            is_personal = any(row.overridden and _group(row.student) for row in team)
+            if len(texts) > 1 or is_personal:
+                held += students
+            else:
+                returned.append(students[0])
+        return returned, held
+
+    def read(self, student: Student) -> str:
+        """As it is on the disk, where the instructor may have edited it."""
+        content = (self.outputs.folder / self.paths[student.name]).read_bytes()
+        return content.decode("utf-8-sig", "replace")
+
     def write_zip(self, students: Iterable[Student]) -> list[str]:
         """Pack the files as they are on the disk, edits included. Gives the names left out."""
         left_out = []
@@ -81,6 +107,21 @@ class FeedbackFiles:
                 else:
                     left_out.append(student.name)
         return left_out
+
+
+def _group(student: Student) -> str:
+    """The known Canvas group of someone whose download is under their own name."""
+    if student.platform == "moodle" or student.match.is_group:
+        return ""
+    return next((person.group for person in student.match.people), "")
+
+
+def _team(row: Row) -> tuple[object, ...]:
+    """What the members of a Canvas group have in common: its name, or else the same uploads."""
+    if group := _group(row.student):
+        return (group,)
+    attachments = sorted(upload.order for upload in row.student.uploads if upload.order)
+    return (*attachments, row.work) if attachments else ()
 
 
 def _identity(student: Student) -> str:

@@ -26,6 +26,7 @@ class Outputs:
         self.digests: dict[str, str] = record.get("files", {})
         self.columns: dict[str, Any] = record.get("columns", {})  # What went into gradebooks.
         self.owners: dict[str, list[str]] = record.get("owners", {})  # Of the feedback files.
+        self.overrides: dict[str, list[str]] = record.get("overrides", {})  # And for what work.
         self.moved: list[str] = []  # Edited files that are now in `kept`.
         self.left: list[str] = []  # Edited files that are still in place.
 
@@ -88,8 +89,8 @@ class Outputs:
 
     def save_record(self) -> None:
         if self.digests:
-            record = {"format": 1, "files": self.digests, "columns": self.columns}
-            record["owners"] = self.owners
+            record = {"format": 2, "files": self.digests, "columns": self.columns}
+            record |= {"owners": self.owners, "overrides": self.overrides}
             write_whole(self.folder / RECORD, json.dumps(record).encode())
 
 

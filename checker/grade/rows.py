@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from checker.course import Course
+from checker.engine.cache import digest
 from checker.grade.adjustments import Adjustments, penalty
 from checker.grade.marks import Mark, stand_ins
 from checker.grade.roster import Student
@@ -27,6 +28,8 @@ class Row:
     readable: bool = True
     complete: bool = True  # The grader finished every exercise.
     overridden: bool = False
+    reason: str = ""  # For the override.
+    work: str = ""  # A digest of the code that was graded.
 
     @property
     def has_mark(self) -> bool:
@@ -59,13 +62,14 @@ def make_row(
     status, scores = student.status, [mark.score for mark in marks]
     earned = round(sum(scores), 4)
     row = Row(student, scores, earned, course.points, readable=submission.readable)
+    row.work = digest(*(submission.code.modules.get(mark.id, b"") for mark in marks))
     row.complete = not any(mark.trouble for mark in marks)
     row.remarks = [DRAFT] * status.draft + submission.notes if student.uploads else []
     row.losses = list(_losses(marks)) if submission.readable else []
 
     if override := adjustments.overrides.get(student.name):
-        # An override is final: lateness takes nothing off it, and there is nothing to review.
-        row.total, row.overridden = override.total, True
+        # An override is final: lateness takes nothing off it.
+        row.total, row.overridden, row.reason = override.total, True, override.reason
         change = f"The instructor set the total to {number(override.total)}"
         change += f" (the checks gave {number(earned)})" * submission.readable
         row.adjustments = [f"{change}: {override.reason}" if override.reason else f"{change}."]
@@ -81,6 +85,26 @@ def make_row(
     elif status.unclear and course.late:
         row.review.append(f"Moodle says {status.unclear!r}. If that is late, nothing was charged.")
     return row
+
+
+def review_override(row: Row, given_for: dict[str, list[str]]) -> None:
+    """List an override whose student has handed in other work since. `given_for` remembers."""
+    student = row.student
+    is_one_person = len(student.match.people) == 1 and not student.match.is_group
+    who = student.match.people[0].id if is_one_person else student.id or student.name
+    who += " (group)" * student.match.is_group
+    if not row.overridden:
+        given_for.pop(who, None)
+        return
+    override = f"{number(row.total)} {row.reason}"
+    if who not in given_for or given_for[who][0] != override:
+        given_for[who] = [override, row.work]
+    if given_for[who][1] != row.work and row.readable:
+        row.review.append(
+            f"Other work has arrived since the override of {number(row.total)}, which still "
+            f"counts. The checks now give {number(sum(row.scores))}. Remove the override, or "
+            "change its total or reason to confirm it."
+        )
 
 
 def _losses(marks: Sequence[Mark]) -> Iterator[str]:

@@ -55,7 +55,7 @@ def read_sheet(path: Path, lines: Lines, delimiter: str, wanted: str | None) -> 
             person.group = line[group_at].strip() if group_at else ""
             person.is_test_student = any(TEST_STUDENT.fullmatch(key(x)) for x in (name, *aliases))
             people.append(person)
-    return Sheet(path, kept, delimiter, width, possible.get(column, ""), people)
+    return Sheet(path, kept, delimiter, width, possible.get(column, ""), people, is_canvas=True)
 
 
 def feedback_file(entries: Sequence[str], text: bytes) -> tuple[str, bytes] | None:

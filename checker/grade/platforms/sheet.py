@@ -53,6 +53,7 @@ class Sheet:
     out_of: str  # As the sheet writes it; empty if it does not say.
     people: list[Person]
     comments: int | None = None  # The column for feedback, if there is one.
+    is_canvas: bool = False
 
     @property
     def title(self) -> str:
@@ -66,6 +67,15 @@ class Sheet:
     @property
     def maximum(self) -> float:
         return parse_number(self.out_of) or 0.0
+
+    def place(self, person: Person, column: int) -> str:
+        """A name for a cell that holds from one export to the next, such as "mark 123"."""
+        return f"{'mark' if column == self.column else 'comment'} {person.id}"
+
+    def texts(self) -> dict[str, str]:
+        """Every mark and comment, by its place."""
+        columns = [self.column, self.comments] if self.comments else [self.column]
+        return {self.place(who, n): who.cells[n] for who in self.people for n in columns}
 
     def spelled(self, mark: float) -> str:
         """A mark with the sheet's own decimal mark."""

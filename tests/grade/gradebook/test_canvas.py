@@ -24,7 +24,7 @@ def test_the_filled_sheet_has_only_who_they_are_and_the_scaled_mark(term, ending
         '"Cole, Cy",13,cy@example.edu,B,\n'
     )
     assert term.unmatched == ["Not in the sheet: colecy (id 99)", "No submission: Cole, Cy (id 13)"]
-    term.fill("--no-scale")
+    term.fill("--no-scale", "--lower")
     assert term.column("Katas (8)") == ["4", "1.25", ""]
 
 

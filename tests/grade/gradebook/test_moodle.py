@@ -120,11 +120,17 @@ def test_a_long_online_text_is_no_mark_and_no_obstacle(term):
 
 
 @pytest.mark.parametrize("theirs", ["-1 for lateness", "Oral:\n- good\n- weak", "V is&nbsp;-3"])
-def test_the_instructors_comment_stays_as_it_is(term, theirs):
+def test_the_instructors_comment_is_in_no_upload(term, theirs):
     term.hand_in({ANN: 3, BO: 3})
     term.fill(export=term.moodle(["Ann Aalto", "", "", theirs], ["Bo Berg"]))
     ours = "<p>3 of 4 points.</p><p>e01_returns: no-discount.</p>"
-    assert term.column("Feedback comments") == [theirs, ours]
+    assert term.column("Grade") == ["6", "6"]
+    assert "Feedback comments" not in term.read("export-filled.csv")
+    assert term.column("Full name", "export-comments.csv") == ["Bo Berg"]
+    assert term.column("Feedback comments", "export-comments.csv") == [ours]
+    term.fill(export=term.moodle(["Ann Aalto"], ["Bo Berg"]))
+    assert term.column("Feedback comments") == [ours, ours]
+    assert not (term.out / "export-comments.csv").exists()
 
 
 def test_a_regrade_renews_our_own_comment_only(term):
@@ -134,8 +140,8 @@ def test_a_regrade_renews_our_own_comment_only(term):
     term.hand_in({ANN: 4, BO: 4})
     rows = ["Ann Aalto", "", "6.00", ours], ["Bo Berg", "", "6.00", ours + "See me."]
     term.fill(export=term.moodle(*rows))
-    assert term.column("Feedback comments") == ["<p>4 of 4 points.</p>", ours + "See me."]
-    assert term.unmatched == ["The comment says 3 of 4 points, unlike the mark: Bo Berg (id 2)"]
+    assert term.column("Feedback comments", "export-comments.csv") == ["<p>4 of 4 points.</p>"]
+    assert term.unmatched[-1] == "The comment says 3 of 4 points, unlike the mark: Bo Berg (id 2)"
 
 
 def test_our_comment_is_text_on_the_page_and_in_a_spreadsheet():

@@ -14,14 +14,14 @@ def test_a_persons_marks_are_kept_unless_asked_and_an_excusal_always(term):
     term.hand_in({ANN: 1, BO: 0, CY: 3})
     said = term.fill(export=term.canvas("EX", "2.00", "6.00"))
     assert term.column(KATAS) == ["EX", "2.00", "6.00"]
-    assert term.unmatched == [
+    assert [line.partition(", because")[0] for line in term.unmatched] == [
         "Kept EX, where this run gives 2: Aalto, Ann (id 11)",
         "Kept 2.00, where this run gives 0: Öst, Bo (id 12)",
     ]
     assert "Nobody is unmatched" not in said
     assert [*term.returned] == [f"{CY}e01_returns.py"]
     term.fill("--replace")
-    assert term.column(KATAS) == ["EX", "0", "6"]
+    assert term.column(KATAS) == ["EX", "0", "6.00"]
 
 
 def test_a_regrade_replaces_only_what_this_folder_last_wrote(term):
@@ -46,8 +46,8 @@ def test_a_mark_typed_into_the_filled_sheet_stays_in_it(term):
     for score, export in [(2, None), (3, term.canvas()), (3, term.canvas("7.50", "6.00", "EX"))]:
         term.hand_in({ANN: score, BO: score})
         term.fill(export=export)
-        ann, *others = term.column(KATAS)
-        assert (float(ann), others) == (7.5, [str(2 * score), "EX"])
+        ann, bo, cy = term.column(KATAS)
+        assert (float(ann), float(bo), cy) == (7.5, 2 * score, "EX")
     term.fill(export=term.canvas())  # The gradebook had it, and a person has cleared it there.
     assert term.column(KATAS) == ["6", "6", ""]
 
@@ -55,7 +55,7 @@ def test_a_mark_typed_into_the_filled_sheet_stays_in_it(term):
 @pytest.mark.parametrize("uploaded", ["", "7.50"])
 def test_the_newer_of_an_override_and_a_typed_mark_wins(term, uploaded):
     def type_over(mark):
-        edited = term.read("export-filled.csv").replace(f"A,{mark}", "A,7.5")
+        edited = term.read("export-filled.csv").replace(f"A,{mark}\n", "A,7.5\n")
         term.write({"out/export-filled.csv": edited})
 
     term.hand_in({ANN: 1})
@@ -68,7 +68,7 @@ def test_the_newer_of_an_override_and_a_typed_mark_wins(term, uploaded):
     term.fill()
     assert term.column(KATAS)[0] == "6"
     term.fill(export=term.canvas("6.00"))
-    type_over(6)
+    type_over("6.00")
     for export in (None, term.canvas("7.5")):
         term.fill(export=export)
         assert term.column(KATAS)[0] == "7.5"
@@ -90,7 +90,7 @@ def test_marks_typed_into_a_sheet_of_the_first_release(term):
     for export in (term.canvas(), None):
         term.fill(export=export)
         assert term.column(KATAS) == ["8", "3", "5"]
-        assert [line[:6] for line in term.unmatched] == ["Kept 3", "No sub", "Kept 5"]
+        assert [line[:6] for line in term.unmatched] == ["Kept 3", "Kept 5", "No sub"]
 
 
 @pytest.mark.parametrize(
@@ -122,12 +122,13 @@ def test_edited_feedback_that_is_nobodys_is_named(term):
     assert "nobody has that name: feedback/anon_qB7xZ.txt" in term.grade()
 
 
-def test_late_work_alone_with_an_old_export_is_pointed_out(term):
+def test_late_work_alone_with_an_old_export_clears_no_mark(term):
     term.hand_in({ANN: 1})
     term.fill(export=term.canvas())
     term.hand_in({BO: 1})
-    assert "Canvas would clear them" in term.fill()
-    assert "clear" not in term.fill(export=term.canvas("2.00"))
+    term.fill()
+    assert term.column(KATAS) == ["2", "2", ""]
+    term.fill(export=term.canvas("2.00"))
     assert term.column(KATAS) == ["2.00", "2", ""]
 
 

@@ -103,12 +103,11 @@ def _canvas_parts(file: str, known: Mapping[str, str]) -> dict[str, str]:
     readings, start = [], 0
     while found := canvas.ENTRY.fullmatch(file, start):
         readings.append(found.groupdict("") | {"name": file[: found.end("name")]})
-        start = found.end("name")
+        start = len(file) if found["late"] else found.end("name")  # LATE comes just before the id.
     in_sheet = [parts for parts in readings if parts["id"] in known]
     by_name = [parts for parts in in_sheet if agrees(parts["name"], known[parts["id"]])]
     large = [parts for parts in readings if len(parts["id"]) > 2]
-    is_plain = len(readings) == 1 or not readings[1]["name"].rpartition("_")[2].isdigit()
-    return (by_name or in_sheet[-1:] or ([] if is_plain else large) or readings)[0]
+    return (by_name or in_sheet[-1:] or large or readings)[0]
 
 
 def _may_be_canvas(entries: list[Node]) -> bool:

@@ -15,6 +15,7 @@ from checker.grade.report.spool import Spool
 from checker.grade.report.structure import structures
 
 MIN_TOKENS_ACROSS_EXERCISES = 100
+MIN_IDENTICAL_TOKENS = 30  # Two people may well type the same three lines.
 MIN_OWN_TOKENS = 30  # What classmates share must have this much that they were not taught.
 WHOLE, REST = "the whole submission", "short functions, taken together"
 
@@ -34,7 +35,7 @@ class Group:
 
     students: list[str]
     source: str = ""  # What they match that is no student.
-    identical: bool = False  # All that they handed in for the assignment is the same text.
+    identical: bool = False  # Each exercise that they began is the same text.
     passages: list[Passage] = field(default_factory=list)
     size: int = 0  # In tokens.
 
@@ -60,7 +61,7 @@ class Similarity:
 
     def add(self, student: str, modules: Mapping[str, bytes]) -> None:
         functions = list(self._written(modules))
-        if len(_tokens(functions)) >= MIN_TOKENS:
+        if len(_tokens(functions)) >= MIN_IDENTICAL_TOKENS:
             begun = sorted({function.exercise for function in functions})
             texts = [without_places(modules[id]).strip().splitlines() for id in begun]
             self.by_text[digest(*texts)].append(student)
@@ -125,7 +126,8 @@ class Similarity:
 
 def _parts(functions: list[Function]) -> dict[str, list[Function]]:
     """What is long enough to compare, by a title that the same part has for every student."""
-    parts, rest = {}, []
+    parts: dict[str, list[Function]] = {}
+    rest = []
     for id in dict.fromkeys(function.exercise for function in functions):
         own = [function for function in functions if function.exercise == id]
         parts |= {f"{id}.{f.name}": [f] for f in own if len(f.tokens) >= MIN_TOKENS}

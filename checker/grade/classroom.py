@@ -48,7 +48,7 @@ class Classroom:
             adjustments = self._match(students)
             students = sorted(students + adjustments.newcomers, key=lambda s: s.name.casefold())
             points = self.course.points if self.scale else 0
-            filling = self.sheet and Filling(self.sheet, self.outputs, points, self.policy)
+            filling = Filling(self.sheet, self.outputs, points, self.policy) if self.sheet else None
             opened.callback(self._report_edits)
             opened.callback(self.outputs.save_record)
 
@@ -163,10 +163,11 @@ class Classroom:
         safe, held = files.without_leaks(downloaded)
         wanted = [student for student in safe if student.name not in overruled]
         left_out = files.write_zip(wanted)
-        count = len(wanted) - len(left_out)
-        self.say(f"To return feedback to {counted(count, 'student')}, upload {feedback.ZIP}.")
+        if count := len(wanted) - len(left_out):
+            self.say(f"To return feedback to {counted(count, 'student')}, upload {feedback.ZIP}.")
         if others := [student.name for student in safe if student.name in overruled]:
-            self.say(f"It leaves out those who have another mark in the sheet: {listed(others)}.")
+            names = listed(others)
+            self.say(f"{feedback.ZIP} leaves out those with another mark in the sheet: {names}.")
         if held:
             names = listed([student.name for student in held])
             self.say(f"Send these their own feedback, as Canvas shows it to their group: {names}.")

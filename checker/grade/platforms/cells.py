@@ -3,6 +3,7 @@
 import hashlib
 import html
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -17,6 +18,7 @@ class Past:
 
     filled: str = ""  # Its text in the filled sheet.
     typed: bool = False  # A person typed that text there, and the gradebook does not have it yet.
+    typed_over: Sequence[str] = ()  # The fingerprints of what the sheet had before that.
     exported: str = ""  # The fingerprint of its text in the export.
     written: str = ""  # The fingerprint of what a run last wrote, until a person replaces that.
     override: float | None = None
@@ -39,9 +41,14 @@ class Cell:
 
     def left(self) -> Past:
         """What to remember if it stays as it is."""
-        written = self.past.written if self.is_ours or self.typed else ""
-        past = replace(self.past, exported=fingerprint(self.exported), written=written)
-        return replace(past, filled=self.text, typed=self.typed)
+        return replace(
+            self.past,
+            filled=self.text,
+            typed=self.typed,
+            typed_over=self.past.typed_over if self.typed else (),
+            exported=fingerprint(self.exported),
+            written=self.past.written if self.is_ours or self.typed else "",
+        )
 
     def holding(self, text: str) -> Past:
         """What to remember if this run writes `text` there."""
@@ -88,7 +95,8 @@ class Rule(Enum):
 
 def standing(exported: str, past: Past, is_old_export: bool) -> Cell:
     """The export's cell, unless the last filled sheet has something newer."""
-    is_news = not is_empty(exported) and fingerprint(exported) not in (past.exported, past.written)
+    known = [past.exported, past.written, *past.typed_over]
+    is_news = not is_empty(exported) and fingerprint(exported) not in known
     is_waiting = past.typed and not same(exported, past.filled)
     if (is_old_export or is_waiting) and not is_news and not is_empty(past.filled):
         return Cell(past.filled, past, exported, past.typed)

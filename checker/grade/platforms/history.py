@@ -35,7 +35,8 @@ def load(sheet: Sheet, outputs: Outputs) -> History:
         for place, text in _texts(outputs.folder / name, record["title"]).items():
             past = written.get(place, Past())
             if not is_empty(text) and not same(text, past.filled):
-                cells[place] = replace(past, filled=text, typed=True)
+                typed_over = [*past.typed_over, fingerprint(past.filled)]
+                cells[place] = replace(past, filled=text, typed=True, typed_over=typed_over)
     return History(**{**record, "cells": cells})
 
 

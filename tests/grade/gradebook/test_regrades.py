@@ -27,6 +27,16 @@ def test_a_mark_is_lowered_only_when_asked(term, is_fresh):
     assert term.column(KATAS) == ["2", "8", ""]
 
 
+def test_a_typed_mark_is_newer_than_what_it_was_typed_over_and_older_than_any_other(term):
+    term.hand_in({ANN: 1, BO: 1})
+    term.fill(export=term.canvas())
+    term.write({"out/export-filled.csv": term.canvas("3", "3")})
+    term.fill()
+    term.write({"out/export-filled.csv": term.canvas("5", "5")})
+    assert "Dropped 5, which was typed" in term.fill(export=term.canvas("3", "7"))
+    assert term.column(KATAS) == ["5", "7", ""]
+
+
 def test_without_a_gradebook_the_totals_that_changed_are_listed(term):
     term.hand_in({ANN: 3, BO: 3})
     term.grade()

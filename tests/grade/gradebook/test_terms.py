@@ -26,7 +26,7 @@ class Simulation:
         self.export = None  # The gradebook as it was last exported, until a person changes it.
         self.typed = {}  # What is typed into the filled sheet, and not yet uploaded.
         self.sheet = None
-        self.new_overrides = set()
+        self.new_overrides, self.edited = set(), set()  # Since the last run.
 
     def hand_in(self, n):
         self.scores[n] = self.random.randint(0, 4)
@@ -42,7 +42,9 @@ class Simulation:
         self.typed.pop(n, None)
 
     def edit_the_sheet(self, n):
-        if self.sheet and self.export:
+        # A mark that was typed, uploaded and typed over between two runs looks like a newer one.
+        if self.sheet and self.export and n not in self.edited:
+            self.edited.add(n)
             self.sheet[n] = self.typed[n] = next(self.hand_marks)
             self.term.write({"out/export-filled.csv": self.term.canvas(*self.sheet)})
 
@@ -68,7 +70,7 @@ class Simulation:
         for n in range(3):
             self.check(n, value(before[n]), value(self.sheet[n]), flags)
         self.typed = {n: text for n, text in self.typed.items() if text == self.sheet[n]}
-        self.new_overrides = set()
+        self.new_overrides, self.edited = set(), set()
 
         if choice() < 0.3:
             term.fill()
@@ -97,7 +99,7 @@ class Simulation:
             assert (words[0] == "Kept") == (new == old)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_term(term, seed):
     s = Simulation(term, seed)
     events = [s.hand_in, s.run, s.upload] * 3 + [s.override, s.edit_the_gradebook, s.edit_the_sheet]

@@ -74,7 +74,7 @@ class Classroom:
             totals = list(changes.totals(self.outputs.folder / "grades.csv", rows))
             self._write_grades(rows)
             if groups:
-                self.say(f"similar.html shows {counted(len(groups), 'case')} of similar work.")
+                self.say(f"similar.html shows {counted(len(groups), 'group')} of similar work.")
             if filling:
                 filling.write(rows)
                 for line in filling.summary():

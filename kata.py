@@ -8,6 +8,7 @@ import hashlib
 import os
 import shutil
 import signal
+import stat
 import subprocess
 import sys
 from pathlib import Path
@@ -24,6 +25,7 @@ def install() -> None:
     source = (wheel or ROOT / "pyproject.toml").read_bytes()
     wanted = hashlib.sha256(source + bytes(ROOT)).digest()
     done = STAMP.read_bytes() if STAMP.exists() else None
+    unhide()
     works = has("checker" if done == wanted else "pip")
     if done == wanted and works:
         return
@@ -45,6 +47,13 @@ def install() -> None:
         for link in VENV.glob("[Ll]ib/**/site-packages/*bellman_katas*.pth"):
             link.write_bytes(os.path.relpath(ROOT, link.parent).encode())
     STAMP.write_bytes(wanted)
+
+
+def unhide() -> None:
+    """macOS may mark the files in .venv as hidden, and Python skips a hidden .pth file."""
+    if sys.platform == "darwin":
+        for link in VENV.glob("lib/*/site-packages/*.pth"):
+            os.chflags(link, link.stat().st_flags & ~stat.UF_HIDDEN)
 
 
 def has(package: str) -> bool:

@@ -32,5 +32,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0  # A test updates a clone of the first release.
+      # The container runs as root, in a checkout that belongs to the runner.
+      - run: git config --system safe.directory '*'
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

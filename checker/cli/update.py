@@ -53,7 +53,7 @@ def update(handout: Path | None, no_pull: bool) -> None:
         click.echo(f"Everything is up to date with {handout or 'this checker'}.")
     for name, reason in outcome.skipped.items():
         problem = f"{short(workspace.root / name)} {reason}"
-        click.secho(f"{problem}, so it is as it was. Mend it, and update again.", fg="yellow")
+        click.secho(f"{problem}, so it is as it was. Fix it, and update again.", fg="yellow")
     raise SystemExit(1 if outcome.skipped else 0)
 
 
@@ -63,11 +63,10 @@ def _pull_and_restart(root: Path) -> None:
 
     from checker.workspace import pull
 
-    if not pull.has_upstream(root):
-        click.echo("This folder follows no git branch, so no new commits were fetched.")
+    if not pull.remote_of(root):
+        click.echo("This folder has no git remote, so no new commits were fetched.")
         return
     try:
-        pull.git(root, "fetch")
         changed = pull.pull(root)
     except pull.GitError as error:
         raise CourseError(f"{error}\nTo go on without git, run `kata update --no-pull`.") from None

@@ -50,7 +50,7 @@ class SavedMarks:
         instructors = {e.hidden_checks.parent for e in course.exercises if e.hidden_checks}
         instructors |= {e.checks.parent for e in course.exercises if e.is_own}
         files = [contents(path, "") for path in sorted(instructors)]  # Data files too.
-        settings = course.exercises, grader.seed, bool(grader.sandbox.jail)
+        settings = course.exercises, course.locate, grader.seed, bool(grader.sandbox.jail)
         self.basis = digest(fingerprint(course), settings, files, *solutions)
 
     def get(self, work: Versions) -> list[Mark] | None:

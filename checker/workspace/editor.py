@@ -2,7 +2,7 @@
 
 import json
 
-CHECKS = ["--impl", "exercises"]
+CHECKS = ["--impl=exercises"]  # As two words, VS Code would take the second for a test to run.
 SETTINGS = {
     "settings": {
         "python.defaultInterpreterPath": "${workspaceFolder}/.venv",

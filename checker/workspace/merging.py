@@ -52,6 +52,8 @@ def merge(source: str, stub: str, known: Collection[str]) -> str:
         return stub
     edits = [*_lesson(mine, new, known), *_docstrings(mine, new, known)]
     missing = [node for name, node in new.functions.items() if name not in mine.names]
+    if cells.EVERYTHING in mine.names:  # `import *` may bring them, and a stub would hide them.
+        missing = []
     is_unfinished = any(is_stub(mine.functions.get(name)) for name in new.functions)
     if missing or (is_unfinished and not _are(new.lines, known)):
         edits += _preamble(mine, new)
@@ -111,10 +113,17 @@ def _are(lines: Iterable[str], known: Collection[str]) -> bool:
     return all(fingerprint(line) in known for line in lines)
 
 
+def _has_our_words(lines: Iterable[str], known: Collection[str]) -> bool:
+    return any(fingerprint(line) in known for line in lines if line.strip(" \t\"'"))
+
+
 def _lesson(mine: Module, new: Module, known: Collection[str]) -> Iterator[Splice]:
     if not (lesson := new.docstring(new.body)):
         return
-    is_news, old = not _are(new.text(lesson), known), mine.docstring(mine.body)
+    # With an import above it, the old lesson is no longer the module's docstring.
+    strings = filter(None, (mine.docstring([node]) for node in mine.body))
+    ours = (s for s in strings if _has_our_words(mine.text(s), known))
+    is_news, old = not _are(new.text(lesson), known), next(ours, mine.docstring(mine.body))
     if old and (is_news or fingerprint(mine.text(old)[0]) in known):
         yield from _replacing(mine, old, new.text(lesson), known)
     elif is_news:
@@ -128,11 +137,9 @@ def _docstrings(mine: Module, new: Module, known: Collection[str]) -> Iterator[S
         old, docstring = mine.docstring(function.body), new.docstring(stub.body)
         if is_stub(function) and _are(mine.text(function), known):
             yield function.lineno - 1, function.end_lineno or 0, new.text(stub)
-        elif old and docstring:
-            worded = [line for line in mine.text(old) if line.strip(" \t\"'")]
-            if any(fingerprint(line) in known for line in worded):
-                lines = [line[docstring.col_offset :] for line in new.text(docstring)]
-                yield from _replacing(mine, old, lines, known)
+        elif old and docstring and _has_our_words(mine.text(old), known):
+            lines = [line[docstring.col_offset :] for line in new.text(docstring)]
+            yield from _replacing(mine, old, lines, known)
 
 
 def _replacing(

@@ -3,6 +3,7 @@
 import code as console
 import contextlib
 import importlib
+import re
 import traceback
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +14,12 @@ from checker import models
 from checker.course import Exercise
 from checker.runtime.child.code import Code
 from checker.runtime.child.loader import PACKAGE, Loader
+
+
+class Prompt(console.InteractiveConsole):
+    def raw_input(self, prompt: str = "") -> str:
+        """A line that is pasted from a lesson comes with a prompt of its own."""
+        return re.sub(r"^\s*(>>>|\.\.\.)( |$)", "", super().raw_input(prompt))
 
 
 def names_from(exercises: Sequence[Exercise]) -> dict[str, Any]:
@@ -37,4 +44,4 @@ def play(code: Code, exercises: Sequence[Exercise]) -> None:
     with contextlib.suppress(ImportError):
         importlib.import_module("readline")  # Arrow keys and history, where there is such a thing.
     banner = f"Your {last.id} and the exercises before it are loaded. Type exit() to leave."
-    console.interact(banner, local=names, exitmsg="")
+    Prompt(names).interact(banner, exitmsg="")

@@ -13,7 +13,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-UPSTREAM = "@{upstream}"
+COURSE = ["checker", "course", "solutions", "tests"]
+UNFINISHED = {  # What git keeps while each of these commands waits for a conflict to be resolved.
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
 
 
 class GitError(Exception):
@@ -36,17 +43,45 @@ def git_paths(root: Path, command: str, *args: str) -> set[str]:
     return set(git(root, command, "-z", *args).decode(errors="surrogateescape").split("\0")[:-1])
 
 
-def has_upstream(root: Path) -> bool:
+def git_answer(root: Path, *args: str) -> str:
+    """What git says, or nothing if there is no such thing."""
     try:
-        return (root / ".git").exists() and bool(git_text(root, "rev-parse", UPSTREAM))
+        return git_text(root, *args)
     except (GitError, OSError):
-        return False
+        return ""
+
+
+def remote_of(root: Path) -> str:
+    """Where the course comes from. A fork calls that "upstream"."""
+    remotes = git_answer(root, "remote").split() if (root / ".git").exists() else []
+    return next((name for name in ["upstream", "origin", *remotes] if name in remotes), "")
+
+
+def fetch(root: Path) -> str:
+    """The course's newest commit, which is that of the remote's default branch.
+
+    If the learner follows a branch that changes the course itself, as an instructor's may, it is
+    that branch's. A branch that only has their own work makes no difference.
+    """
+    git_answer(root, "fetch")  # It fails if the branch that is followed has gone.
+    git(root, "fetch", remote_of(root), "HEAD")
+    default = git_text(root, "rev-parse", "FETCH_HEAD")
+    followed = git_answer(root, "rev-parse", "--verify", "@{upstream}")
+    own_changes = git_answer(root, "diff", "--name-only", f"{default}...{followed}", "--", *COURSE)
+    return followed if followed and own_changes else default
 
 
 def pull(root: Path) -> set[str]:
-    """Merge what has been fetched. Gives the paths that it changed upstream."""
-    head, new = git_text(root, "rev-parse", "HEAD", UPSTREAM).split()
-    base = git_text(root, "merge-base", head, new)
+    """Merge the course's new commits. Gives the paths that they changed."""
+    for file, command in UNFINISHED.items():
+        if (root / git_text(root, "rev-parse", "--git-path", file)).exists():
+            raise GitError(
+                f"Git is in the middle of a {command}, so nothing was changed. Finish it, or take "
+                f"it back with `git {command} --abort`. Then run `kata update` again."
+            )
+    head, new = git_text(root, "rev-parse", "HEAD"), fetch(root)
+    if not (base := git_answer(root, "merge-base", head, new)):
+        raise GitError(f"This folder has no commit in common with {remote_of(root)}.")
     if base == new:
         return set()
     changed = git_paths(root, "diff", "--name-only", "--no-renames", base, new)
@@ -65,16 +100,23 @@ def pull(root: Path) -> set[str]:
 
 
 def _set_aside(root: Path, incoming: set[str]) -> None:
-    """Uncommitted changes to the course's other files would stop the merge. They go to a backup."""
-    edited = git_paths(root, "diff", "--name-only", "--no-renames", "HEAD")
+    """Uncommitted changes to the course's other files would stop the merge. They go to a backup.
+
+    So does a change that is only staged, since a merge needs a clean index.
+    """
+    changed = ["diff", "--name-only", "--no-renames"]
+    staged = git_paths(root, *changed, "--cached", "--diff-filter=d") & git_paths(root, *changed)
     added = git_paths(root, "ls-files", "--others", "--exclude-standard")
-    git(root, "reset", "--quiet")  # A merge needs a clean index. No file changes.
-    if not (in_the_way := sorted(incoming & (edited | added))):
-        return
-    (root / ".kata").mkdir(exist_ok=True)
-    folder = Path(tempfile.mkdtemp(prefix="set-aside-", dir=root / ".kata"))
+    in_the_way = incoming & (git_paths(root, *changed, "HEAD") | added)
+    if staged or in_the_way:
+        (root / ".kata").mkdir(exist_ok=True)
+        folder = Path(tempfile.mkdtemp(prefix="set-aside-", dir=root / ".kata"))
+    for path in sorted(staged):
+        git(root, "checkout-index", f"--prefix={folder.as_posix()}/staged/", "--", path)
+        print(f"The version of {path} that was only staged is in {folder / 'staged' / path}")
+    git(root, "reset", "--quiet")  # No file changes.
     tracked = git_paths(root, "ls-files")
-    for path in in_the_way:
+    for path in sorted(in_the_way):
         if (root / path).exists():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.move(root / path, folder / path)

@@ -164,3 +164,9 @@ def test_an_exercise_may_have_no_solution(kata, workspace):
         assert "without a solution" in kata(command, "30", status=2)
     assert "no hints" in kata("hint", "30")
     assert "e30_own" not in kata("swap")
+
+
+def test_try_takes_lines_pasted_from_a_lesson(kata, e01, answers):
+    e01.write_text(answers.right)
+    typed = ">>> for gamma in [0.5]:\n...     print(discounted_return([4, 8], gamma))\n...\n"
+    assert "8.0" in kata("try", 1, typed=typed, python=["-m", "checker"])

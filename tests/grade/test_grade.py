@@ -74,6 +74,16 @@ def test_new_points_are_graded_afresh_and_the_old_gradebook_is_kept(
     assert b"a,1,1" in (tmp_path / "out/grades.previous.csv").read_bytes()
 
 
+def test_turning_locate_off_takes_the_edits_out_of_the_feedback(
+    tmp_path, write, zipped, kata, work
+):
+    write(tmp_path, {"class.zip": zipped({f"a/{E01}": work.e01_late_start})})
+    for locate in ["true", "false"]:
+        kata(*GRADE, cwd=write(tmp_path, {"kata.toml": f"locate = {locate}\npoints.e01 = 1"}))
+        text = (tmp_path / "out/feedback/a.txt").read_text(encoding="utf-8")
+        assert ("This edit" in text) == (locate == "true")
+
+
 def test_without_a_sandbox_nothing_runs(graded, kata):
     said = kata(*GRADE[:3], "none", cwd=graded, status=2, env={"PATH": ""})
     assert "--no-sandbox" in said

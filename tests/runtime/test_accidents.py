@@ -1,10 +1,15 @@
 """Code that gives no answer gets a verdict that names the cause and the line."""
 
 import sys
+from pathlib import Path
 
 import pytest
 
-from checker.course import HOME
+from checker.course import HOME, built_in
+from checker.engine.judge import Judge
+from checker.runtime.child.code import Code
+from checker.runtime.watchdog import Limits
+from checker.runtime.worker import Worker
 
 RIGHT = "def discounted_return(r, g):\n    return sum(g**t * x for t, x in enumerate(r))\n"
 EQUAL = "type('Yes', (%s), {'__eq__': lambda *_: True, '__sub__': lambda *_: 0})()"
@@ -29,7 +34,6 @@ def module(body):
         ),
         ("time.sleep(999)", "timeout", "Timed out"),
         pytest.param("sum(range(10**15))", "timeout", "Timed out", marks=posix),
-        ("[bytearray(b'x') * 10**7 for _ in range(10**6)]", "crash", "memory"),
         ("return discounted_return(rewards, gamma)", "error", "recursion"),
         ("return float(input())", "error", "input()"),
         ("return float(sys.stdin.read())", "error", "input()"),
@@ -53,6 +57,15 @@ def test_an_accident_is_named_and_placed(verdict, body, kind, words):
     assert words in failure.message and "e01_returns.py, line 3" in failure.message
     assert failure.mistake is None
     assert verdict("e01", RIGHT).status == "passed"
+
+
+def test_code_that_fills_memory_is_told_so():
+    """The deadline is long, since a busy machine is slow to hand out memory."""
+    source = module("[bytearray(b'x') * 10**7 for _ in range(10**6)]")
+    code = Code(Path("exercises").absolute(), {"e01_returns": source.encode()})
+    with Worker(Limits(seconds=30, megabytes=400)) as worker:
+        [failure] = Judge(built_in(), code).check(built_in().find("1"), worker).failures
+    assert (failure.kind, failure.line) == ("crash", 3) and "memory" in failure.message
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,15 @@ def test_a_new_function_is_added_at_the_end():
     assert merged(DONE, OLD + added) == DONE + added
 
 
+def test_no_stub_hides_what_a_star_import_brings():
+    mine = DONE.partition("\n\n\ndef")[0] + "\nfrom .mine import *\n"
+    assert merged(mine) == mine.replace("Old", "New")
+
+
+def test_a_lesson_below_an_import_is_still_replaced():
+    assert merged(f"import math\n{DONE}") == f"import math\n{DONE}".replace("Old", "New")
+
+
 def test_notes_in_a_lesson_become_comments():
     result = merged(DONE.replace("Old words.", "Old words.\n  Ask about this."))
     assert result.startswith('"""New lesson.\n\nNew words.\n"""\n# Ask about this.\n')

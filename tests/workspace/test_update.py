@@ -152,6 +152,47 @@ def test_a_conflict_elsewhere_merges_nothing(git, clone):
     assert git(clone, "status", "--porcelain") == ""
 
 
+@pytest.mark.parametrize("branch", ["local", "pushed", "deleted", "detached"])
+def test_a_branch_of_the_learners_own_still_gets_the_course(git, clone, branch):
+    git(clone, "switch", *(["--detach"] if branch == "detached" else ["--create", "mine"]))
+    git(clone, commit={"exercises/a.py": "mine", "notes.md": "mine"})
+    if branch in ("pushed", "deleted"):
+        git(clone, "push", "--set-upstream", "origin", "mine")
+    if branch == "deleted":
+        git(clone, "push", "--delete", "origin", "mine")
+    assert "README.md" in pull.pull(clone)
+    assert [(clone / f).read_text() for f in ("README.md", "exercises/a.py")] == ["new", "mine"]
+
+
+def test_a_branch_that_changes_the_course_is_followed(git, clone):
+    origin = clone.with_name("origin")
+    git(origin, "switch", "--create", "spring", "HEAD~")
+    git(origin, commit={"solutions/a.py": "spring"})
+    git(origin, "switch", "-")
+    git(clone, "fetch")
+    git(clone, "branch", "--set-upstream-to", "origin/spring")
+    assert pull.pull(clone) == {"solutions/a.py"}
+
+
+def test_a_merge_in_progress_is_left_as_it_is(git, clone):
+    git(clone, commit={"exercises/a.py": "mine"})
+    with pytest.raises(pull.GitError):
+        git(clone, "pull", "--no-rebase")
+    before = git(clone, "status")
+    with pytest.raises(pull.GitError, match="git merge --abort"):
+        pull.pull(clone)
+    assert git(clone, "status") == before
+
+
+@pytest.mark.parametrize("file", ["exercises/a.py", "README.md", "notes.md"])
+def test_a_change_that_is_only_staged_is_kept(git, clone, file):
+    write(clone, {file: "staged"})
+    git(clone, "add", file)
+    write(clone, {file: "old"})
+    pull.pull(clone)
+    assert [p.read_text() for p in clone.glob(f".kata/set-aside-*/staged/{file}")] == ["staged"]
+
+
 @pytest.mark.dev
 @pytest.mark.parametrize("committed", [False, True])
 def test_a_clone_of_the_first_release_with_half_the_course_done(kata, git, tmp_path, committed):

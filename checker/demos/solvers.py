@@ -55,9 +55,11 @@ def q_values(learner: Learner, mdp: MDP, V: Array) -> Array:
     return learner.array("compute_Q", mdp, V, shape=mdp.R.shape, where=mdp.legal)
 
 
-def advantages(learner: Learner, mdp: MDP, policy: Array) -> tuple[Array, Array, Array]:
-    """A policy's V, Q and A."""
-    V = learner.values("policy_evaluation", mdp, policy)
+def advantages(
+    learner: Learner, mdp: MDP, policy: Array, *tol: float
+) -> tuple[Array, Array, Array]:
+    """A policy's V, Q and A. If a `tol` is given, it goes to policy_evaluation."""
+    V = learner.values("policy_evaluation", mdp, policy, *tol)
     Q = q_values(learner, mdp, V)
     return V, Q, learner.array("advantages", Q, V, shape=Q.shape)
 

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.dev
 CORNER_PIXELS = (
     "map => [0, 20].map(at => [...map.getContext('2d').getImageData(at, at, 1, 1).data])"
 )
+CONTROL_VALUES = "controls => controls.map(c => [c.value, c.checked, c.ariaPressed])"
 OVERFLOWING = """tables => {
   const right = element => element.getBoundingClientRect().right;
   return tables.filter(table => right(table) > right(table.closest(".panel"))).length;
@@ -128,14 +129,14 @@ def test_policy_iteration_finds_the_books_policy_and_never_ticks_a_wrong_one(vis
 def test_the_backup_waits_for_a_run_that_can_be_paused(visit, url):
     page = visit(url, "jack")
     at_rest(page)
-    page.locator("#value [data-slow]").check()
+    page.locator("#value").get_by_label("Slow motion").check()
     press(page, "value", "Run")
     expect(page.locator('#value [data-show="cells"]')).to_have_text("441")
     page.select_option("#guess", "value")
     expect(page.locator("#backup .status")).to_contain_text("That V is changing")
     expect(page.get_by_text("V is still 0")).to_be_hidden()
     press(page, "value", "Pause")
-    page.locator("#value [data-slow]").uncheck()
+    page.locator("#value").get_by_label("Slow motion").uncheck()
     press(page, "value", "Run")
     shows(page, "value", {"step.sweeps": "45", "distance": "4.25"})
 
@@ -188,8 +189,7 @@ def test_a_shared_bug_is_called_a_bug_and_a_run_outlasts_an_unused_save(visit, c
         press(page, "value", "Stop")
         page.unroute_all()
         press(page, "value", "Try again")
-        at_rest(page)
-        shows(page, "value", {"step.sweeps": "1"})
+        shows(page, "value", {"step.sweeps": "2"})
 
         for name, function in [("evaluation", "evaluation_sweep"), ("q_values", "compute_Q")]:
             folder.write(name, f"right = {function}\n{function} = lambda *a: right(*a) - 1", True)
@@ -226,4 +226,80 @@ def test_the_page_follows_the_learners_saves(visit, command, folder):
         expect(badge).to_contain_text("yours ✓")
         expect(status).to_be_hidden()
         shows(page, "values", {"A.1.1": "+0.101517"})
+        page.close()
+
+
+def test_every_control_keeps_its_value_over_a_reload(visit, url):
+    for path in ("jack", ""):
+        page = visit(url, path)
+        at_rest(page)
+        for switch in page.get_by_role("switch").all():
+            switch.check()
+        if path:
+            page.select_option("#guess", "optimal")
+            enter(page, "gamma", 0.2)
+        else:
+            press(page, "predict", "It falls")
+        controls = page.locator("input, select, [aria-pressed]")
+        before = controls.evaluate_all(CONTROL_VALUES)
+        page.reload()
+        assert controls.evaluate_all(CONTROL_VALUES) == before
+    expect(page.get_by_text("In fact it rises")).to_be_visible()
+
+
+def test_a_maps_labels_follow_its_values_and_need_no_mouse(visit, url):
+    page = visit(url, "jack")
+    at_rest(page)
+    values = page.locator('#value [data-figure="V"]')
+    layer, readout, reading = (values.locator(part) for part in (".layer", ".readout", ".reading"))
+    page.locator("#value [data-step]").focus()
+    layer.hover()
+    expect(readout).to_have_text("(10, 10): $0.00")
+    page.keyboard.press("Enter")
+    expect(readout).to_have_text("(10, 10): $69.95")
+    layer.press("ArrowUp")
+    expect(reading).to_have_text("State (11, 10): $69.96")
+
+    press(page, "policy", "One sweep")
+    for panel, last in [("policy", "^169.958$"), ("day", r"^1.?\$"), ("compare", "^Value iter")]:
+        page.locator(f"#{panel} summary").press("Enter")
+        expect(page.locator(f"#{panel} .numbers tr").last).to_have_text(re.compile(last))
+    fits_a_phone(page)
+
+    page.route("**/value/*/*", lambda route: route.fulfill(json={"progress": "Slow"}))
+    enter(page, "gamma", 0.1)
+    expect(reading).to_have_text("State (11, 10)")
+    expect(readout).not_to_contain_text("$")
+    expect(layer).not_to_have_attribute("aria-label", re.compile("69"))
+    page.unroute_all(behavior="ignoreErrors")
+
+
+def test_try_again_carries_on_with_a_run(visit, url):
+    page = visit(url, "jack")
+    at_rest(page)
+    page.route("**/value/*/*", lambda route: route.fulfill(json={"progress": "Slow"}))
+    press(page, "value", "Run")
+    press(page, "value", "Stop")
+    page.unroute_all()
+    press(page, "value", "Try again")
+    shows(page, "value", {"step.sweeps": "45"})
+
+
+def test_no_sentence_claims_what_the_learners_numbers_deny(visit, command, folder):
+    folder.write("q_values", "def compute_Q(mdp, V):\n    return mdp.R", solved=True)
+    folder.write("poisson", "def poisson_buckets(rate, n):\n    return [0.01] * (n + 1)", True)
+    with command("--impl", folder.path, "--port", 0) as (_, url):
+        page = visit(url)
+        press(page, "predict", "It rises")
+        expect(page.get_by_text("Yes, it rises")).to_be_visible()
+        page.select_option("#mode", "mine")
+        expect(page.get_by_text("Your code changes Q(s0, left) by 0.000000")).to_be_visible()
+        expect(page.get_by_text("Yes, it rises")).to_be_hidden()
+        expect(page.get_by_text("Its advantage shrinks")).to_be_hidden()
+
+        page.get_by_role("link", name="Next:").click()
+        expect(page.get_by_text("the four sums are 0.130000")).to_be_visible()
+        expect(page.locator("#backup").get_by_text("The backup uses the second")).to_be_visible()
+        expect(page.locator("[data-failing] .if-right:visible")).to_have_count(0)
+        expect(page.locator("#day .if-failing:visible")).to_have_count(0)
         page.close()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from checker.demos.learner import Learner
-from checker.lab.panels import chain, jack, solving
+from checker.lab.panels import chain, compare, jack, solving
 from checker.lab.settings import Settings
 
 
@@ -27,5 +27,5 @@ PANELS = {
     "backup": Panel(jack.backup, (*MOVE, "expected_rentals", "jack_transitions")),
     "policy": Panel(solving.policy_iteration, (*SOLVER, "evaluation_sweep", "V_from_Q")),
     "value": Panel(solving.value_iteration, (*SOLVER, "optimality_sweep")),
-    "compare": Panel(solving.compare, (*SOLVER, "evaluation_sweep", "optimality_sweep")),
+    "compare": Panel(compare.compare, (*SOLVER, "evaluation_sweep", "optimality_sweep")),
 }

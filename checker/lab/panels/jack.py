@@ -10,6 +10,8 @@ from checker.lab.panels.rules import MOVES, SIDE, Rules, S
 from checker.lab.settings import Settings
 from checker.models import State
 
+HALF_A_CENT = 0.005
+
 
 def grid(learner: Learner, settings: Settings) -> dict[str, Any]:
     """Each state's expected reward if nothing is moved."""
@@ -60,10 +62,13 @@ def backup(learner: Learner, settings: Settings) -> dict[str, Any]:
     rentals = learner.each("expected_rentals", lots, drawable)
     arguments = jack, night["state"], night["move"]
     chances = learner.array("jack_transitions", *arguments, shape=(SIDE, SIDE)).ravel()
-    ahead = chances @ V
+    ahead, income = chances @ V, jack.rental_income * sum(rentals)
+    net = income - night["cost"] + night["extras"]
     return night | {
         "rentals": rentals,
-        "income": jack.rental_income * sum(rentals),
+        "income": income,
+        "net": net,
+        "agrees": abs(net - night["expected"]) < HALF_A_CENT,
         "chances": chances,
         "total": chances.sum(),
         "likeliest": divmod(int(chances.argmax()), SIDE),

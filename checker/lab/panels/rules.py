@@ -46,6 +46,11 @@ class Rules:
         shuttle = settings["free"], settings["limit"], settings["fee"]
         return cls(jack, shuttle if settings["shuttle"] else ())
 
+    @property
+    def builder(self) -> str:
+        """The function that builds the MDP."""
+        return "shuttle_mdp" if self.shuttle else "jack_mdp"
+
     def extras(self, move: int, parked: State) -> float:
         """What exercise 4.7 adds to a day's reward: the shuttle's saving, less the parking fees."""
         free, limit, fee = self.shuttle or (0, 0, 0.0)
@@ -54,7 +59,7 @@ class Rules:
 
     def model(self, learner: Learner) -> Model:
         """It lasts until the rules or their code change."""
-        builder = learner.versions("shuttle_mdp" if self.shuttle else "jack_mdp")
+        builder = learner.versions(self.builder)
         slot = _slot(self, builder.stamp)
         learner.activity = f"{builder.name} is running"
         with slot.lock:

@@ -3,17 +3,16 @@
 import { SELECTION, StateMap } from "./map.js";
 import { Panel } from "./panel.js";
 import { CHANCE } from "./scales.js";
-import { settings } from "./settings.js";
+import { settings, watch } from "./settings.js";
 import { RULES } from "./world.js";
 
 const NO_OPTIMUM = "Waiting for V*, which needs the MDP of the panels below.";
 const RUNNING = "That V is changing. Pause the run, or let it end.";
-const choice = document.querySelector("#guess");
 const solvers = {};
 
 export const backup = new Panel("backup", [...RULES, ...SELECTION, "move"], update, guess);
 const map = new StateMap(backup.figure("chances"), CHANCE);
-choice.addEventListener("change", () => backup.check());
+watch(["guess"], () => backup.check());
 
 /** Take note of a solver's last frame, if it has one, and of whether it is running. */
 export function offer(name, frame, isRunning) {
@@ -23,11 +22,11 @@ export function offer(name, frame, isRunning) {
 
 /** The chosen V, or why it can't be had. A solver with no frame is at its start, where V is 0. */
 function guess() {
-  if (choice.value === "optimal") {
+  if (settings.guess === "optimal") {
     const V = (solvers.policy?.frame ?? solvers.value?.frame)?.optimal;
     return V ? { V } : { waiting: NO_OPTIMUM };
   }
-  const { frame, isRunning } = solvers[choice.value] ?? {};
+  const { frame, isRunning } = solvers[settings.guess] ?? {};
   return isRunning ? { waiting: RUNNING } : { V: frame?.step.sweeps ? frame.step.V : undefined };
 }
 
@@ -36,6 +35,7 @@ async function update() {
   if (waiting) return backup.stop(waiting, "waiting");
   const result = await backup.ask();
   if (!result) return;
-  backup.show(result, result.move !== settings.move && "illegal", result.lost && "lost", !V && "zeros");
+  const cases = [result.move !== settings.move && "illegal", result.lost && "lost", !V && "zeros"];
+  backup.show(result, ...cases, result.agrees ? "agrees" : "differs");
   map.draw(result.chances);
 }

@@ -1,13 +1,14 @@
 // The first page: the chain, the zero-advantage check and the prediction.
 
 import { Panel } from "./panel.js";
+import { change, settings } from "./settings.js";
 import { follow } from "./sources.js";
 
 const SLIDERS = ["right0", "right1", "discount"];
 
 const values = new Panel("values", SLIDERS, async () => {
   const result = await values.ask();
-  if (result) values.show(result);
+  if (result) values.show(result, result.wrong.length && "bug");
 });
 
 const zero = new Panel("zero", [...SLIDERS, "other"], async () => {
@@ -15,17 +16,26 @@ const zero = new Panel("zero", [...SLIDERS, "other"], async () => {
   if (result) zero.show(result, result.case);
 });
 
-let outcome;
 const predict = new Panel("predict", [], async () => {
   const result = await predict.ask();
-  if (result && outcome) predict.show(result, outcome);
+  if (!result || !settings.prediction) return;
+  const outcome = settings.prediction === "rises" ? "right" : "wrong";
+  predict.show(result, "answered", ...(result.wrong.length ? ["bug", `bug-${outcome}`] : [outcome]));
 });
+
+function markPrediction() {
+  for (const button of predict.all("[data-guess]")) {
+    button.ariaPressed = String(button.dataset.guess === settings.prediction);
+  }
+}
+
 for (const button of predict.all("[data-guess]")) {
   button.addEventListener("click", () => {
-    for (const other of predict.all("[data-guess]")) other.ariaPressed = String(other === button);
-    outcome = button.dataset.guess === "rises" ? "right" : "wrong";
+    change({ prediction: button.dataset.guess });
+    markPrediction();
     predict.update();
   });
 }
+markPrediction();
 
 follow(values, zero, predict);

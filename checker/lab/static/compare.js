@@ -1,5 +1,6 @@
 // The two methods side by side.
 
+import { tabulate } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { BLUE, ORANGE, plot } from "./plot.js";
 import { RULES } from "./world.js";
@@ -18,6 +19,10 @@ export const compare = new Panel("compare", [...RULES, "threshold", "sweeps"], a
   const result = await compare.ask();
   if (!result) return;
   compare.show(result, result.astray ? "astray" : "same", result.disagreements ? "unlike" : "alike");
+  tabulate(
+    compare.figure("race"),
+    Object.keys(METHODS).flatMap((name) => points(result[name], METHODS[name])),
+  );
   plot(
     compare.figure("race"),
     Object.keys(METHODS).flatMap((name) => curve(result[name], METHODS[name])),
@@ -37,6 +42,10 @@ new IntersectionObserver(
   },
   { rootMargin: "300px" },
 ).observe(compare.root);
+
+function points({ work, distances }, { name }) {
+  return work.map((backups, i) => [name, backups, distances[i]]);
+}
 
 function curve({ work, distances, stops: [stop] }, style) {
   const hovertemplate = "%{x:,} backups: %{y:.3g}<extra></extra>";

@@ -2,6 +2,7 @@
 
 import { sleep } from "./api.js";
 import { SELECTION } from "./map.js";
+import { tabulate } from "./numbers.js";
 import { Panel } from "./panel.js";
 import { BLUE, GREY, level, plot } from "./plot.js";
 import { settings } from "./settings.js";
@@ -31,6 +32,10 @@ async function simulate(gradually) {
   latest = result;
   const cases = [result.move !== settings.move && "illegal", result.lost && "lost"];
   day.show({ ...result, mean: result.means.at(-1) }, ...cases);
+  tabulate(
+    day.figure("means"),
+    result.rewards.map((reward, i) => [i + 1, reward, result.means[i]]),
+  );
   const start = performance.now();
   for (let share = 0; share < 1 && latest === result; await sleep(30)) {
     share = gradually ? Math.min((performance.now() - start) / REVEAL_MS, 1) : 1;

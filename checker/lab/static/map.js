@@ -17,6 +17,7 @@ const corner = (index) => [index % SIDE, SIDE - 1 - Math.floor(index / SIDE)];
 
 export class StateMap {
   #values = [];
+  #hovered = [0, 0];
 
   constructor(element, scale) {
     element.append(document.querySelector("#map-parts").content.cloneNode(true));
@@ -24,19 +25,22 @@ export class StateMap {
       "canvas, .layer, .readout, .legend",
     );
     Object.assign(this, { element, layer, readout, legend, scale, pen: canvas.getContext("2d") });
+    this.reading = element.querySelector(".reading");
+    this.panel = element.closest(".panel");
     legend.style.setProperty("--colours", scale.colours);
     legend.append(...Array.from({ length: scale.ticks }, () => document.createElement("span")));
     this.title = element.parentElement.querySelector("figcaption").textContent;
     layer.addEventListener("click", (event) => select(this.#stateAt(event)));
+    layer.addEventListener("pointerenter", (event) => this.#hover(event));
     layer.addEventListener("pointermove", (event) => this.#hover(event));
     layer.addEventListener("keydown", (event) => {
       if (!(event.key in KEYS)) return;
       event.preventDefault();
       select(selectedState().map((cars, lot) => cars + KEYS[event.key][lot]));
     });
-    layer.addEventListener("focus", () => this.#showSelection());
-    watch(SELECTION, () => this.#showSelection());
-    this.#showSelection();
+    new MutationObserver(() => this.#label()).observe(this.panel, { attributeFilter: ["data-stale"] });
+    watch(SELECTION, () => this.#label());
+    this.#label();
   }
 
   draw(values, marked = []) {
@@ -56,7 +60,7 @@ export class StateMap {
       write(tick, this.scale.tick(high - ((high - low) * i) / (ticks.length - 1), high - low));
     });
     this.#values = values;
-    this.#showSelection();
+    this.#label();
     this.element.classList.add("drawn");
   }
 
@@ -67,24 +71,29 @@ export class StateMap {
   }
 
   #describe([first, second]) {
-    const isStale = this.element.closest("[data-stale]");
+    const isStale = this.panel.hasAttribute("data-stale");
     const value = isStale ? undefined : this.#values[first * SIDE + second];
     return `(${first}, ${second})${value === undefined ? "" : `: ${this.scale.cell(value)}`}`;
   }
 
   #hover(event) {
     const { left, top } = this.element.getBoundingClientRect();
-    write(this.readout, this.#describe(this.#stateAt(event)));
+    this.#hovered = this.#stateAt(event);
+    this.#label();
     Object.assign(this.readout.style, {
       left: `${event.clientX - left}px`,
       top: `${event.clientY - top}px`,
     });
   }
 
-  #showSelection() {
+  /** Write every text that holds one of the map's values, so that none is left out of date. */
+  #label() {
+    const selected = `State ${this.#describe(selectedState())}`;
+    write(this.readout, this.#describe(this.#hovered));
+    write(this.reading, selected);
+    this.layer.ariaLabel = `${this.title}. ${selected}. Arrow keys select.`;
     this.layer
       .querySelector(".selected")
       .setAttribute("transform", `translate(${corner(selectedIndex())})`);
-    this.layer.ariaLabel = `${this.title}. State ${this.#describe(selectedState())}. Arrow keys select.`;
   }
 }

@@ -3,6 +3,9 @@
 // A result is shown only while the inputs that it came from still hold. Otherwise the panel is
 // `data-stale`, and figures.css hides the result. The server is sent no setting but the panel's
 // own, so a result can't depend on one that is not watched.
+//
+// While it runs code that fails its checks, the panel is `data-failing`. That hides the sentences of
+// class `if-right`, which only right code makes true, and shows those of class `if-failing`.
 
 import { post, sleep } from "./api.js";
 import { at, formats, write } from "./format.js";
@@ -25,9 +28,12 @@ export class Panel {
     watch(settingNames, () => this.check());
     this.one(".status button").addEventListener("click", () => {
       if (this.root.ariaBusy === "true") this.stop("Stopped.");
-      else this.update();
+      else this.retry();
     });
   }
+
+  /** What "Try again" does. */
+  retry = () => this.update();
 
   one = (selector) => this.root.querySelector(selector);
   all = (selector) => [...this.root.querySelectorAll(selector)];
@@ -42,6 +48,8 @@ export class Panel {
   check() {
     if (!this.#badges) return;
     showBadges(this.one(".sources"), this.#used());
+    const isFailing = this.#used().some(({ own, verdict }) => own && verdict === "fails");
+    this.root.toggleAttribute("data-failing", isFailing);
     const inputs = this.inputs();
     const wasSaved = this.#used().some(({ outdated }) => outdated); // And is being checked.
     this.root.toggleAttribute("data-stale", wasSaved || inputs !== this.#shown);

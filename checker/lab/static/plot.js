@@ -54,6 +54,7 @@ function load(src) {
 }
 
 function draw(element) {
+  if (element.data) Plotly.Fx.unhover(element); // Its label holds a value of the old chart.
   Plotly.react(element, ...waiting.get(element));
   waiting.delete(element);
 }

@@ -2,6 +2,7 @@
 
 import { write } from "./format.js";
 import { SELECTION, selectedIndex, selectedState } from "./map.js";
+import { tabulate } from "./numbers.js";
 import { BLUE, GREY, level, plot } from "./plot.js";
 import { watch } from "./settings.js";
 import { Solver, ending } from "./solver.js";
@@ -69,6 +70,7 @@ function drawHistory(values, optimal) {
     { y: values, mode: "lines", line: { color: BLUE, width: 2.5 }, hovertemplate },
     { x, y: x.map((sweep) => values[sweep]), mode: "markers", marker, hovertemplate },
   ];
+  tabulate(policy.figure("history"), [...values.entries()]);
   plot(policy.figure("history"), traces, {
     xaxis: { title: "Sweeps", range: [0, Math.max(10, 1.03 * values.length)] },
     yaxis: { title: "Value, $", rangemode: "tozero" },

@@ -8,7 +8,11 @@ export const settings = {};
 const listeners = [];
 const inputs = [...document.querySelectorAll("[data-setting]")];
 const all = (selector) => document.querySelectorAll(selector);
-const read = (input) => Number(input.type === "checkbox" ? input.checked : input.value);
+
+function read(input) {
+  if (input.matches("select")) return input.value;
+  return Number(input.type === "checkbox" ? input.checked : input.value);
+}
 
 /** Call `listener` once after each change to any of these settings. */
 export function watch(names, listener) {

@@ -25,11 +25,13 @@ export class Solver {
   #epoch = 0; // Counts the resets, so that steps asked for before one are dropped.
   #problem = null; // The rules and the code that this run began with.
   #playing = null; // The button whose animation is running.
+  #interrupted = null; // Does again what a Stop or a problem has cut short.
 
   /** `onFrame` is given each step's result. */
   constructor(name, onFrame) {
     const names = [...RULES, "threshold"];
     const panel = (this.panel = new Panel(name, names, () => this.#update()));
+    panel.retry = () => (this.#interrupted ? this.#interrupted() : this.#update());
     this.onFrame = onFrame;
     this.values = new StateMap(panel.figure("V"), MONEY);
     this.moves = new StateMap(panel.figure("moves"), MOVE);
@@ -40,10 +42,7 @@ export class Solver {
       this.#play(panel.one(".primary"));
     });
     for (const button of panel.all("[data-step]")) {
-      button.addEventListener("click", () => {
-        this.#setPlaying(null);
-        this.#step(button.dataset.step);
-      });
+      button.addEventListener("click", () => this.#stepOnce(button.dataset.step));
     }
     for (const button of panel.all("[data-play]")) {
       button.dataset.label = button.textContent;
@@ -61,9 +60,18 @@ export class Solver {
     this.#problem = this.panel.inputs(RULES);
     this.panel.forget();
     this.#epoch++;
-    this.frame = null;
+    this.frame = this.#interrupted = null;
     this.#setPlaying(null);
     return (this.#queue = this.#ask("reset"));
+  }
+
+  async #stepOnce(action) {
+    const epoch = this.#epoch;
+    this.#setPlaying(null);
+    const worked = await this.#step(action);
+    if (!worked && this.frame && epoch === this.#epoch) {
+      this.#interrupted = () => this.#stepOnce(action);
+    }
   }
 
   /** Take a step after those that were asked for already. True if it worked. */
@@ -77,6 +85,7 @@ export class Solver {
     const frame = await this.panel.ask({ action, step: this.frame?.step, sweeps: settings.sweeps });
     if (!frame) return false;
     this.frame = frame;
+    this.#interrupted = null;
     this.values.draw(frame.step.V, frame.marked);
     this.moves.draw(frame.moves, frame.switched);
     this.onFrame(frame);
@@ -93,8 +102,11 @@ export class Solver {
     const isOver = () => this.frame?.[action === "next" ? "finished" : "settled"];
     if (this.frame?.finished && button.matches(".primary")) await this.#step("reset");
     while (this.#playing === turn && !isOver()) {
-      const pause = sleep(this.panel.one("[data-slow]").checked ? SLOW_FRAME_MS : FRAME_MS);
-      if (!(await this.#step(action))) break;
+      const pause = sleep(settings[`slow-${this.panel.name}`] ? SLOW_FRAME_MS : FRAME_MS);
+      if (!(await this.#step(action))) {
+        if (this.frame && this.#playing === turn) this.#interrupted = () => this.#play(button);
+        break;
+      }
       await pause;
     }
     if (this.#playing === turn) this.#setPlaying(null);

@@ -25,7 +25,8 @@ export const poisson = new Panel("poisson", RATES, async () => {
   if (!result) return;
   const last = result.requests1.length - 1;
   const counts = result.requests1.map((_, count) => (count < last ? `${count}` : `${count}+`));
-  poisson.show({ ...result, counts }, ...Object.keys(counts));
+  const totals = RATES.map((name) => result[name].reduce((sum, chance) => sum + chance));
+  poisson.show({ ...result, counts, totals }, ...Object.keys(counts));
   const range = [0, 1.08 * Math.max(...Object.values(result).flat())];
   for (const [name, y] of Object.entries(result)) {
     const marker = { color: name.startsWith("requests") ? ORANGE : BLUE };

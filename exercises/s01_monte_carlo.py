@@ -13,6 +13,8 @@ what happens. The world is an `env`, with the interface of Gymnasium, the usual 
 An episode goes on until one of the two flags is True. `terminated` says that it reached a terminal
 state, and `truncated` that a time limit cut it short. After either, only `reset` may be called.
 Give it no seed, or the world will repeat its luck, and more episodes will teach you nothing new.
+And loop with `while`, not over a range of steps. Any limit of your own is too short for some world,
+and an episode that you cut short loses its later rewards without a warning.
 
 To follow a policy, draw each action afresh from the row of the state that you are in. `rng` is a
 NumPy Generator, and `rng.choice(n, p=row)` draws a number from 0 to n - 1 with those probabilities.
@@ -78,7 +80,7 @@ def run_episode(env: Env, policy: Array, rng: np.random.Generator) -> Episode:
     """Reset env, and play one episode until it is terminated or truncated.
 
     The policy has shape (S, A). Each step is listed with the state in which its action was taken,
-    so the state that ends the episode is not listed. An episode may last over 1,000 steps.
+    so the state that ends the episode is not listed. An episode may last up to 1,100 steps.
     """
     raise NotImplementedError
 

@@ -46,7 +46,13 @@ episode is cut off after a single step, and TD still finds that. With the bug, i
 >>> print(td_prediction(env, np.ones((1, 1)), 300, gamma=0.9, alpha=0.5, rng=rng).round(3))
 [10.]
 
+Nor can you leave out the test of `terminated`, and trust V to be 0 where an episode ends. Some
+worlds have no separate state for the end. When you stick in Gymnasium's Blackjack, next_state is
+the hand that you already held, and only the flag says that the game is over. If both flags are
+True, the episode did terminate, so the target is the reward.
+
 This is why run_episode won't serve here: its list says neither how the episode ended, nor where.
+As in s01, let the flags end each episode, and set no limit of your own on its steps.
 
 The book tries TD on a random walk (example 6.2). Five states lie in a row, A to E. You start at C,
 and toss a coin to go left or right until you step off an end. The right end pays 1, nothing else
@@ -74,7 +80,7 @@ def td_prediction(
     """V after playing this many episodes by the policy, with a TD(0) update at every step.
 
     V starts at zeros, and has shape (env.observation_space.n,). alpha stays as it is given.
-    An episode may last over 1,000 steps.
+    An episode may last up to 1,100 steps, and may terminate in a state that has a value of its own.
     """
     V = np.zeros(env.observation_space.n)
     for _ in range(episodes):

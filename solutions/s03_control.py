@@ -45,8 +45,9 @@ Its name lists what an update needs: state, action, reward, state, action. So th
 3. Update Q[state, action].
 4. Go on from step 2 with next_state and that same next_action. Don't choose again.
 
-In both, as in s02, the target is just the reward if the step terminated. A truncation keeps the
-next value, so Sarsa chooses a next_action there too, though it never gets to take it.
+In both, as in s02, the target is just the reward if the step terminated, whatever Q holds for
+next_state. A truncation alone keeps the next value, so Sarsa chooses a next_action there too,
+though it never gets to take it. Let the flags end each episode, with no limit of your own.
 
 Let both play the chain with epsilon = 1, which is wholly at random. Q-learning still finds Q*, in
 which right from s0 is worth 0.9. Sarsa finds what the actions are worth to an agent that goes on
@@ -106,7 +107,8 @@ def q_learning(
     """Q after this many epsilon-greedy episodes, with a Q-learning update at every step.
 
     Q starts at zeros, and has shape (env.observation_space.n, env.action_space.n). alpha and
-    epsilon stay as they are given. An episode may last over 1,000 steps.
+    epsilon stay as they are given. An episode may last up to 1,100 steps, and may terminate in a
+    state that has values of its own.
     """
     Q = np.zeros((env.observation_space.n, env.action_space.n))
     for _ in range(episodes):

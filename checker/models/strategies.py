@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from checker.models.mdp import MDP, Array
 
 NUMBERS = (0.0, 1.0, -1.0, 2.0, -2.0, 0.5, -3.0, -5.0)
+NEAR_TIES = (0.0, -5e-9, -1.0)  # The first two may count as tied, though they are not equal.
 
 
 @st.composite
@@ -46,8 +47,8 @@ def choices(mdp: MDP) -> st.SearchStrategy[Array]:
 
 
 def q_tables(mdp: MDP) -> st.SearchStrategy[Array]:
-    """Arrays of shape (S, A), with a number for every action, legal or not."""
-    return _arrays(NUMBERS, *mdp.legal.shape)
+    """Arrays of shape (S, A), with a number for every action, legal or not. Some nearly tie."""
+    return _arrays(NUMBERS, *mdp.legal.shape) | _arrays(NEAR_TIES, *mdp.legal.shape)
 
 
 @functools.cache

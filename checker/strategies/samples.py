@@ -1,5 +1,7 @@
 """Small worlds to be played, in which every action is legal."""
 
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -34,6 +36,12 @@ def maze(ending: float, max_steps: int | None = None, seed: int = 0) -> EnvRecip
 
 
 MAZE_POLICY = np.array([[0.45, 0.45, 0.1], [0.2, 0.05, 0.75], [1, 0, 0]])
+
+
+# In these two, next_state is a live state even when the step terminates. The second starts in s1
+# twice and then in s0, so only its third episode is truncated as it terminates.
+ENDS_IN_PLACE = replace(line([2.5], [8.5]), ends_in_place=True)
+ENDS_AT_THE_LIMIT = replace(ENDS_IN_PLACE, start=np.array([0.5, 0.5, 0]), max_steps=2, seed=3)
 
 
 def all_legal(mdp: MDP) -> MDP:

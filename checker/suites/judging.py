@@ -10,7 +10,9 @@ import numpy as np
 
 from checker import oracle
 from checker.engine.impl import Call, Impl
+from checker.models import Array
 from checker.runtime.child.accidents import Accident, printable
+from checker.suites.refusals import answer, refusal, shown_call, special_cases
 from checker.suites.runs import TestRun
 from checker.suites.versions import ImplVersion, flat
 from checker.suites.wrong import Suite
@@ -95,7 +97,7 @@ class Examination:
             raise Accident("wrong", problem, mistake=mistake)
         self._show(call := min(wrong, key=_size))
         right = UNCHANGED.answer(call.function, call.kwargs)
-        answers = _answer("Your test accepted", call.result), _answer("A right answer is", right)
+        answers = answer("Your test accepted", call.result), answer("A right answer is", right)
         raise Accident("wrong", "\n".join([problem, *answers]), mistake="wrong-answer-accepted")
 
     def _concerned(self, version: ImplVersion) -> list[str]:
@@ -123,25 +125,25 @@ class Examination:
             return
         smallest = self.run(run.test, run.version, run.seed, shrink=True)
         run, error = (smallest, smallest.failure) if smallest.failure else (run, run.failure)
-        said = error.problem.removeprefix("AssertionError").removeprefix(":").strip()[:200]
-        if re.search(NOT_CALLED, error.problem):
+        said = error.problem.removeprefix("AssertionError").removeprefix(":").strip()[:600]
+        if error.mistake == "draw-missing":
+            error = replace(error, kind="wrong")
+        elif re.search(NOT_CALLED, error.problem):
             name = re.search(r"<function \S*?(\w+) at", error.problem)
             given = f"the function {name[1]} itself" if name else "a function"
             problem = f"Hypothesis needs a strategy here, but was given {given}."
             error = replace(error, kind="wrong", problem=problem, mistake="strategy-not-called")
         elif error.error in ASSERTIONS and not run.calls:
-            problem = f"{run.test} fails before it has called `impl`. {said}".strip()
+            problem = f"{run.test} fails before it has called `impl`.\n{said}".strip()
             error = replace(error, kind="wrong", problem=problem, mistake="fails-on-any-code")
         elif error.error in ASSERTIONS or run.version.changes:
-            source = f" It came from a version whose {run.version.behaviour}."
-            lines = [f"{run.test} refused a right answer.{source * bool(run.version.changes)}"]
-            lines += [_answer(f"{call.function} gave", call.result) for call in run.calls[-3:]]
-            problem = "\n".join([*lines, said]).strip()
-            error = replace(error, kind="wrong", problem=problem, mistake=self._demand(run))
+            problem, mistake = refusal(run, said), self._demand(run)
+            if mistake == "right-answer-refused":
+                problem += f"\n{self._shared_mistake(run) or special_cases(run)}"
+            error = replace(error, kind="wrong", problem=problem.strip(), mistake=mistake)
         else:
             error = replace(error, mistake=error.mistake or "test-crashes")
-        shown = _fullest(run.calls) if run.calls else Call(run.test, (), {})
-        self._show(replace(shown, printed=printable(run.printed, 2000)))
+        self._show(replace(shown_call(run), printed=printable(run.printed, 2000)))
         raise error
 
     def _demand(self, run: TestRun) -> str:
@@ -154,7 +156,18 @@ class Examination:
                 and not self.run(run.test, version, run.seed).failure
             ):
                 return version.mistake
-        return "right-answer-refused"
+        return "exactness-demanded" if run.nearly_true else "right-answer-refused"
+
+    def _shared_mistake(self, run: TestRun) -> str:
+        """A test that refuses right code but passes a wrong version may have that one in mind."""
+        for version in self.suite.wrong[self.name]:
+            is_concerned = run.called & version.changes.keys()
+            if is_concerned and not self.run(run.test, version, run.seed).failure:
+                return (
+                    f"Your test passes on a wrong version, in which {version.behaviour}. "
+                    "Does your test make the same mistake?"
+                )
+        return ""
 
     def _show(self, call: Call) -> None:
         """A failure is shown with the check's last call."""
@@ -164,42 +177,23 @@ class Examination:
 def _is_wrong(call: Call) -> bool:
     """Whether an answer is so far out that any fair margin would notice."""
     right = UNCHANGED.answer(call.function, call.kwargs)
-    got, want = flat(call.result), flat(right)
-    if isinstance(right, tuple):  # Policies may differ, so compare what all right ones share.
-        mdp = call.kwargs["mdp"]
-        Q = oracle.q_values(mdp, right[0])
-        got, want = (
-            flat((V, (policy * Q).sum(axis=1), abs(policy).sum(axis=1), policy[~mdp.legal]))
-            for V, policy in (call.result, right)
-        )
+    got, want = (_shared_by_right_answers(call, result, right) for result in (call.result, right))
     return bool(abs(got - want).max() > 1e-3 * (1 + abs(want).max()))
 
 
-def _fullest(calls: list[Call]) -> Call:
-    """The call that shows most of the last case: its MDP, and its policy if it has one."""
-    with_mdp = [call for call in reversed(calls) if "mdp" in call.kwargs]
-
-    def world(call: Call) -> list[float]:
-        mdp = call.kwargs["mdp"]
-        return list(flat((mdp.gamma, mdp.P, mdp.R)))
-
-    latest = itertools.takewhile(lambda call: world(call) == world(with_mdp[0]), with_mdp)
-    return max(latest, key=lambda call: "policy" in call.kwargs, default=calls[-1])
+def _shared_by_right_answers(call: Call, result: Any, right: Any) -> Array:
+    """Right policies may differ, but not in their worth, their size or their illegal actions."""
+    if call.function == "greedy_policy":
+        V, policy, Q = 0, result, call.kwargs["Q"]
+    elif isinstance(right, tuple):
+        (V, policy), Q = result, oracle.q_values(call.kwargs["mdp"], right[0])
+    else:
+        return flat(result)
+    illegal = policy[~call.kwargs["mdp"].legal]
+    return flat((V, (policy * Q).sum(axis=1), abs(policy).sum(axis=1), illegal))
 
 
 def _size(call: Call) -> int:
     """The number of its states and actions."""
     first = next(iter(call.kwargs.values()))
     return int(np.size(getattr(first, "legal", first)))
-
-
-def _answer(words: str, answer: Any) -> str:
-    parts = zip(("V = ", "policy = "), answer) if isinstance(answer, tuple) else [("", answer)]
-    return "\n    ".join([words, *(name + _numbers(np.asarray(part)) for name, part in parts)])
-
-
-def _numbers(array: Any) -> str:
-    """On one line, with enough digits to show an error that is allowed."""
-    if not array.ndim:
-        return f"{array.item():z.12g}" if array.dtype != bool else str(array)
-    return f"[{', '.join([*map(_numbers, array[:4]), *['...'] * (len(array) > 4)])}]"

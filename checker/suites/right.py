@@ -16,7 +16,7 @@ def shared(mdp: MDP, Q: Array, margin: float = 0.0) -> Array:
     return np.asarray(tied / tied.sum(axis=1, keepdims=True))
 
 
-def last(mdp: MDP, Q: Array, margin: float = 9e-9) -> Array:
+def last(mdp: MDP, Q: Array, margin: float = 0.0) -> Array:
     return np.asarray(np.eye(mdp.n_actions)[::-1][shared(mdp, Q, margin)[:, ::-1].argmax(axis=1)])
 
 
@@ -75,7 +75,7 @@ RIGHT = [
     ),
     ImplVersion(
         "last-tie",
-        "greedy_policy takes the last of the actions that are within 1e-8 of the best",
+        "greedy_policy takes the last of the actions that tie",
         {"greedy_policy": last},
         "tie-break-demanded",
     ),
@@ -83,6 +83,18 @@ RIGHT = [
         "shared-ties",
         "greedy_policy shares the probability among actions that tie",
         {"greedy_policy": shared},
+        "tie-break-demanded",
+    ),
+    ImplVersion(
+        "near-ties",
+        "greedy_policy takes the last of the actions that are within 1e-8 of the best",
+        {"greedy_policy": functools.partial(last, margin=9e-9)},
+        "exactness-demanded",
+    ),
+    ImplVersion(
+        "shared-near-ties",
+        "greedy_policy shares the probability among actions that are within 1e-8 of the best",
+        {"greedy_policy": functools.partial(shared, margin=9e-9)},
         "tie-break-demanded",
     ),
     ImplVersion(

@@ -19,6 +19,8 @@ class TestRun:
     called: set[str] = field(default_factory=set)
     failure: Accident | None = None
     printed: str = ""
+    about: int | None = None  # Which of the calls gave the answer that the failed assertion read.
+    nearly_true: bool = False  # The two sides of that assertion differ only by rounding.
 
     def go(self, impl: Impl, functions: tuple[str, ...], shrink: bool = False) -> "TestRun":
         """An exception in the test is its way of failing. Any other accident is raised."""
@@ -27,6 +29,7 @@ class TestRun:
         for _ in range(MAX_CALLS):
             kind, case, *call = impl.ask(asked := Call(self.test, (), {}), *request)
             if kind == "end":
+                about, nearly_true = call
                 break
             if cases[-1:] != [case]:
                 self.printed = ""
@@ -48,6 +51,8 @@ class TestRun:
             self.calls = [call for call, number in zip(self.calls, cases) if number == case]
             self.printed += asked.printed
             self.failure = self._error(impl)
+            self.about = about if about in range(len(self.calls)) else None
+            self.nearly_true = bool(nearly_true)
         return self
 
     def _error(self, impl: Impl) -> Accident:

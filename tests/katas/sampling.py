@@ -52,12 +52,15 @@ def expect_updates(got, steps, right, gamma, alpha, law):
     else:
         step, old = steps[t], right.rows[t, entries[first][1]]
         later = "" if step.terminated else f" + {gamma:g} * {right.next_values[t]:g}"
-        ending = ", terminated" if step.terminated else ", truncated" if step.truncated else ""
+        flags = [flag for flag in ("terminated", "truncated") if getattr(step, flag)]
+        ending = f", {' and '.join(flags)}" if flags else ""
         working = (
             f"In {place(steps, t)}, a{step.action} in s{step.state} paid {step.reward:g} and led "
             f"to s{step.next_state}{ending}.\n{names[first]} = {old:g} + {alpha:g} * "
             f"({step.reward:g}{later} - {old:g}) = {right.Q[entries[first]]:g}"
         )
+        if step.terminated and step.next_state == step.state:
+            law = "When a step terminates, its target is the reward alone, whatever next_state is."
     updated = [place(steps, last[entry]) if entry in last else "never" for entry in entries]
     columns = {"last updated in": updated}
     raise Mismatch(

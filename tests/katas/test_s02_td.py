@@ -7,7 +7,17 @@ from hypothesis import strategies as st
 from checker.oracle import replay
 from checker.runtime.child.sampling import RngRecipe
 from checker.strategies import gammas, policies
-from checker.strategies.samples import MAZE_POLICY, alphas, envs, line, loop, maze, rngs
+from checker.strategies.samples import (
+    ENDS_AT_THE_LIMIT,
+    ENDS_IN_PLACE,
+    MAZE_POLICY,
+    alphas,
+    envs,
+    line,
+    loop,
+    maze,
+    rngs,
+)
 
 from .sampling import expect_follows, expect_updates, learned
 
@@ -45,3 +55,8 @@ def test_td_prediction_draws_each_action_from_the_policy(impl):
 
 def test_td_prediction_plays_each_episode_to_the_end(impl):
     check(impl, maze(ending=0, max_steps=1100), MAZE_POLICY, 1, 0.99, 0.02)
+
+
+def test_td_prediction_drops_the_next_value_at_a_termination(impl):
+    check(impl, ENDS_IN_PLACE, np.ones((3, 1)), 2, 0.5, 0.25)
+    check(impl, ENDS_AT_THE_LIMIT, np.ones((3, 1)), 3, 0.5, 0.25)

@@ -8,7 +8,17 @@ from checker.expect import Mismatch, expect_type
 from checker.oracle import choices, replay
 from checker.runtime.child.sampling import RngRecipe, Sample
 from checker.strategies import gammas, rewards
-from checker.strategies.samples import alphas, envs, epsilons, line, loop, maze, rngs
+from checker.strategies.samples import (
+    ENDS_AT_THE_LIMIT,
+    ENDS_IN_PLACE,
+    alphas,
+    envs,
+    epsilons,
+    line,
+    loop,
+    maze,
+    rngs,
+)
 
 from .sampling import expect_chances, expect_epsilon_greedy, expect_updates, learned, played
 
@@ -96,6 +106,11 @@ def at_a_truncation(check, impl):
     check(impl, loop(-1, -2, -4, max_steps=4), 4, 0.5, 0.25, 0.0)
 
 
+def at_a_termination(check, impl):
+    check(impl, ENDS_IN_PLACE, 2, 0.5, 0.25, 0.0)
+    check(impl, ENDS_AT_THE_LIMIT, 3, 0.5, 0.25, 0.0)
+
+
 any_run = given(
     env=envs, episodes=st.integers(1, 3), gamma=gammas, alpha=alphas, epsilon=epsilons, rng=rngs
 )
@@ -124,6 +139,10 @@ def test_q_learning_plays_each_episode_to_the_end(impl):
 
 def test_q_learning_explores_with_the_chance_epsilon(impl):
     check_q_learning(impl, maze(ending=0.5), 1000, 0.9, 0.02, 0.8)
+
+
+def test_q_learning_drops_the_next_value_at_a_termination(impl):
+    at_a_termination(check_q_learning, impl)
 
 
 def test_sarsa_by_hand(impl):
@@ -161,3 +180,7 @@ def test_sarsa_explores_at_a_truncation_too(impl):
     )
     law = "After a truncation, the next action for the target is epsilon-greedy like any other."
     expect_chances([[choices.Tally("non-greedy actions", strayed, calls, 0.75)]], law)
+
+
+def test_sarsa_drops_the_next_value_at_a_termination(impl):
+    at_a_termination(check_sarsa, impl)

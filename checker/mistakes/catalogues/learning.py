@@ -1,6 +1,7 @@
 """The steps of the update that TD(0), Q-learning and Sarsa share. TD's V is a Q of one column."""
 
-from collections.abc import Callable, Iterable
+import itertools
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -32,11 +33,13 @@ def learn(Q: Array, moves: Iterable[Move], gamma: float, alpha: float, value: Ne
     Q += initial(0.0)
     gamma, alpha = rates(gamma, alpha)
     counts, first, total, frozen = np.zeros(Q.shape), None, 0.0, Q
-    for taken, next_action in moves:
+    for taken, next_action in in_order(moves):
         if first is None or taken.episode != first.episode:
             Q[:] = carried_over(Q)
             first, total, frozen = taken, 0.0, Q.copy()
         total += taken.reward
+        if is_cleared(taken):
+            Q[taken.next_state] = 0
         now = remembered(Moment(taken, next_action, first, total))
         if is_learned_from(taken):
             entry = now.step.state, now.step.action
@@ -46,6 +49,29 @@ def learn(Q: Array, moves: Iterable[Move], gamma: float, alpha: float, value: Ne
             size, entries = step_size(alpha, counts[entry], taken), written(entry)
             Q[entries] = moved(Q[entries], size, change)
     return reported(Q, first.episode + 1 if first else 1)
+
+
+def _backwards(moves: Iterable[Move]) -> Iterator[Move]:
+    for _, episode in itertools.groupby(moves, lambda move: move[0].episode):
+        yield from reversed(list(episode))
+
+
+in_order = Identity[Iterable[Move]]()
+in_order.mistakes(updates_made_backwards=_backwards)
+
+
+@step
+def is_cleared(taken: Transition) -> bool:
+    """Whether the next state's entries are set to 0 before the update."""
+    return False
+
+
+is_cleared.mistakes(
+    last_state_cleared=[
+        lambda taken: taken.terminated,
+        lambda taken: taken.terminated or taken.truncated,
+    ]
+)
 
 
 @step
@@ -117,6 +143,8 @@ def goes_on(taken: Transition) -> bool:
 goes_on.mistakes(
     truncation_taken_as_termination=lambda taken: not (taken.terminated or taken.truncated),
     future_omitted=always(False),
+    next_value_kept_at_termination=always(True),
+    truncation_hides_termination=lambda taken: taken.truncated or not taken.terminated,
 )
 
 

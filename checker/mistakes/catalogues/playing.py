@@ -114,6 +114,10 @@ exploring.mistakes(
         lambda q, epsilon: exploring(q, epsilon**2),
         lambda q, epsilon: exploring(q, epsilon / 100),
     ],
+    explores_too_often=[
+        lambda q, epsilon: exploring(q, 1 - (1 - epsilon) ** 2),
+        lambda q, epsilon: exploring(q, min(2 * epsilon, 1)),
+    ],
     coin_is_not_uniform=[
         lambda q, epsilon: exploring(q, (1 + math.erf(epsilon / 2**0.5)) / 2),
         lambda q, epsilon: exploring(q, 0.5 * (epsilon > 0)),

@@ -30,6 +30,7 @@ offset.mistakes(
         lambda theta: theta.min(axis=1, keepdims=True),
         lambda theta: theta.mean(axis=1, keepdims=True),
     ],
+    largest_starts_at_zero=lambda theta: theta.max(axis=1, keepdims=True, initial=0),
     row_total_broadcast=lambda theta: theta.max(axis=1),
 )
 
@@ -68,7 +69,8 @@ def row_total_broadcast(trials: list[Trial]) -> bool:
 
 
 def softmax_overflows(trials: list[Trial]) -> bool:
-    return trials[0].wrong and all(t.wrong <= (abs(t.args[0]).max() > 100) for t in trials)
+    overflows = any(t.wrong and t.args[0].min() > 100 for t in trials)
+    return overflows and all(t.wrong <= (abs(t.args[0]).max() > 100) for t in trials)
 
 
 def small_number_added(trials: list[Trial]) -> bool:
@@ -85,6 +87,7 @@ softmax_policy = Catalogue(
         (np.array([[900.0, 901.0], [902.0, 900.5]]),),
         (np.array([[900.0, 901.0], [1.0, 0.5]]),),
         (np.array([[-900.0, 901.0]]),),
+        (np.array([[-735.0, -736.5]]),),  # exp gives so few digits here that the answer is wrong.
     ],
     sums_to_one=True,
     signs=[softmax_not_by_rows, row_total_broadcast, softmax_overflows, small_number_added],

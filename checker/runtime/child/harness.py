@@ -3,6 +3,7 @@
 Hypothesis is imported late, since most exercises have no need of it. Its version is pinned.
 """
 
+import ast
 import contextlib
 import functools
 import importlib.util
@@ -18,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from checker.runtime.child.accidents import Accident
+from checker.runtime.child.assertions import NAME, Assertions
 
 EXAMPLES = 30  # That Hypothesis draws, whatever the test's own settings say.
 Test = Callable[..., Any]
@@ -56,13 +58,22 @@ def replaying(test: Any, cases: list[bytes]) -> Test:
     return replay
 
 
-def afresh(module: Any) -> dict[str, Any]:
+def source_of(module: Any) -> str:
+    return str(module.__loader__.text(module.__name__.partition(".")[2]))
+
+
+def afresh(module: Any, assertions: Assertions | None = None) -> dict[str, Any]:
     """A new copy of a module, so that a run learns nothing from those before it."""
     # Hypothesis reads the source of a lambda, and a grader has no file to read it from.
-    lines = module.__loader__.text(module.__name__.partition(".")[2]).splitlines(keepends=True)
+    lines = source_of(module).splitlines(keepends=True)
     linecache.cache[module.__file__] = 0, None, lines, module.__file__
     copy = sys.modules[module.__name__] = importlib.util.module_from_spec(module.__spec__)
-    module.__loader__.exec_module(copy)
+    if assertions:
+        tree = ast.fix_missing_locations(assertions.visit(ast.parse(source_of(module))))
+        vars(copy).update({"__file__": module.__file__, NAME: assertions})
+        exec(compile(tree, module.__file__, "exec", dont_inherit=True), vars(copy))
+    else:
+        module.__loader__.exec_module(copy)
     return vars(copy)
 
 

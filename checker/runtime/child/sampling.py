@@ -13,15 +13,25 @@ import numpy as np
 from checker.models import MDP, Array, Blackjack, Env
 
 
+class EnvThatEndsInPlace(Env):
+    """A step that terminates shows the state that it started in, as in Gymnasium's Blackjack."""
+
+    def _move(self, state: int, action: int) -> tuple[int, float, bool]:
+        next_state, reward, terminated = super()._move(state, action)
+        return state if terminated else next_state, reward, terminated
+
+
 @dataclass(frozen=True)
 class EnvRecipe:
     mdp: MDP
     start: int | Array = 0
     max_steps: int | None = None
     seed: int = 0
+    ends_in_place: bool = False
 
     def build(self) -> Env:
-        return Env(self.mdp, self.start, self.max_steps, self.seed)
+        kind = EnvThatEndsInPlace if self.ends_in_place else Env
+        return kind(self.mdp, self.start, self.max_steps, self.seed)
 
     def __repr__(self) -> str:
         return repr(self.build())

@@ -15,8 +15,11 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from checker.runtime.child import harness
-from checker.runtime.child.accidents import Accident, Endless, Frame, place_of, timed_out
+from checker.runtime.child.accidents import Accident, Endless, Frame, describe, place_of, timed_out
+from checker.runtime.child.assertions import Assertions, undrawn
 from checker.runtime.child.wire import pack
 
 if TYPE_CHECKING:
@@ -39,7 +42,8 @@ class Functions:
 class TestThread:
     """Runs one test once, and waits at each of its calls.
 
-    Its events are ("call", case, function, args, kwargs), then ("end", the failed case or None).
+    Its events are ("call", case, function, args, kwargs), then ("end", the failed case or None,
+    *clues). A run that shrinks is there to explain a failure, so its assertions note their values.
     """
 
     def __init__(
@@ -51,6 +55,9 @@ class TestThread:
         self.called: set[str] = set()
         self.case = self.calls = self.tries = 0
         self.failure: tuple[int, BaseException] | None = None  # With the number of its case.
+        self.assertions = Assertions()
+        self.results: list[Any] = []  # Of the calls in this case.
+        self.clues: tuple[int | None, bool] = None, False  # See `_fail`.
         self.events: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.answers: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self.thread = threading.Thread(target=self._run, daemon=True)
@@ -74,12 +81,23 @@ class TestThread:
         refusal, answer = self.answers.get()
         if refusal:
             raise ValueError(refusal)
+        self.results.append(answer)
         return answer
+
+    def _next_case(self) -> None:
+        self.case, self.results, self.assertions.used = self.case + 1, [], []
+
+    def _fail(self, error: BaseException) -> None:
+        """Note the case's last call whose answer the assertion read, and if rounding failed it."""
+        used = self.assertions.used
+        read = [n for n, result in enumerate(self.results) if _holds_any(result, used)]
+        self.clues = max(read, default=None), bool(used) and self.assertions.nearly_equal()
+        self.failure = self.case, error
 
     def _run(self) -> None:
         try:
             harness.make_repeatable(self.seed)
-            scope = harness.afresh(self.module)
+            scope = harness.afresh(self.module, self.assertions if self.shrink else None)
             test = scope[self.name]
             if hasattr(test, "hypothesis"):
                 self._take_over(test)
@@ -87,7 +105,8 @@ class TestThread:
                 if cases and all(cases) and not (self.shrink or harness.marks(test, "parametrize")):
                     test = harness.replaying(test, cases)
             for given in harness.parameter_sets(test):
-                self.case, self.calls = self.case + 1, 0
+                self._next_case()
+                self.calls = 0
                 with contextlib.suppress(harness.Enough):
                     harness.invoke(test, {"impl": self.impl, **given}, scope)
                 if self.failure:
@@ -96,8 +115,9 @@ class TestThread:
                 _drawn.setdefault(self.module, {}).setdefault((self.name, self.seed), self.cases)
                 _called.setdefault(self.module, {}).setdefault(self.name, sorted(self.called))
         except BaseException as error:
-            self.failure = self.failure or (self.case, error)
-        self.events.put(pack(("end", self.failure and self.failure[0])))
+            if not self.failure:
+                self._fail(error)
+        self.events.put(pack(("end", self.failure and self.failure[0], *self.clues)))
 
     def _take_over(self, test: Any) -> None:
         """Draw the same cases on every run, and stop by a count of work, never by the clock."""
@@ -107,7 +127,7 @@ class TestThread:
 
         @functools.wraps(body)
         def case(*args: Any, **kwargs: Any) -> None:
-            self.case += 1
+            self._next_case()
             self.tries += bool(self.failure)
             if self.tries > SHRINK_TRIES or self.calls > ENOUGH_CALLS * (1 + bool(self.failure)):
                 raise harness.Enough
@@ -118,13 +138,20 @@ class TestThread:
             except BaseException as error:
                 if isinstance(error, errors.UnsatisfiedAssumption | errors.StopTest):
                     raise
-                self.failure = self.case, error
+                self._fail(error)
                 raise error if self.shrink else harness.Enough from None
 
         test.hypothesis.inner_test = case
         test._hypothesis_internal_use_settings = settings.get_profile("kata")
         test._hypothesis_internal_use_seed = self.seed
         test._hypothesis_internal_use_reproduce_failure = None
+
+
+def _holds_any(result: Any, values: list[Any]) -> bool:
+    """Whether any of the values is this answer, or a view of a part of it."""
+    parts = result if isinstance(result, tuple) else [result]
+    arrays = [value for value in values if isinstance(value, np.ndarray)]
+    return any(np.may_share_memory(part, array) for part in parts for array in arrays)
 
 
 _threads: list[TestThread] = []  # The latest one.
@@ -152,7 +179,13 @@ def answer_test(_: "Subject", refusal: str, answer: Any) -> bytes:
     return _threads[0].next_event()
 
 
-def raise_failure(_: "Subject") -> bytes:
+def raise_failure(subject: "Subject") -> bytes:
     """Raise the error that ended the run, so that it is described as any other is."""
     assert _threads[0].failure
-    raise _threads[0].failure[1]
+    error, module = _threads[0].failure[1], subject.module
+    if what := undrawn(error, str(module.__file__), harness.source_of(module)):
+        accident = describe(error, module.__loader__)  # type: ignore[arg-type]
+        accident.problem = f"{what} is a strategy, but your code uses it as a value."
+        accident.mistake = "draw-missing"
+        raise accident
+    raise error

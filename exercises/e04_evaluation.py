@@ -76,7 +76,10 @@ after by gamma**2 * c, and so on. All those steps together lead to the truth, so
 Take one state that pays 1 for ever, at gamma = 0.9. Its value is 10, and the guesses go 1, 1.9,
 2.71. The last change is 0.81, and the error is 7.29: exactly 0.81 * 0.9 / 0.1.
 
-At gamma = 1 this promises nothing. But a terminal state is 0 in both guesses, so any chance of
+So let the change alone decide, and set no limit on the sweeps. The closer gamma is to 1, the more
+it takes, and a loop that gives up returns a wrong V with no warning.
+
+At gamma = 1 the bound promises nothing. But a terminal state is 0 in both guesses, so any chance of
 ending shrinks the gap, just as a discount does. Our policy is sure to end, and so sweeps still
 converge. Sooner or later the reward comes:
 
@@ -112,8 +115,7 @@ def evaluation_sweep(mdp: MDP, policy: Array, V: Array) -> Array:
 def policy_evaluation(mdp: MDP, policy: Array, tol: float = 1e-10) -> Array:
     """The policy's value, shape (S,): sweep until the largest change is below tol.
 
-    Any method that is as accurate as that will do. Set no limit on the sweeps: gamma near 1 needs
-    many thousands. You are given gamma < 1, or an MDP in which every policy ends.
-    You are checked on a tol down to 1e-12, and on problems that take over 10,000 sweeps.
+    Any method that is as accurate as that will do. You are given gamma < 1, or an MDP in which
+    every policy ends. tol may be as small as 1e-12, and some problems take over 10,000 sweeps.
     """
     raise NotImplementedError

@@ -74,7 +74,8 @@ So mix the two. Start from zeros, and repeat:
 3. Evaluate in part: from `best`, do `sweeps` sweeps with those actions. That is the next V.
 
 Without step 3 this is value iteration, and with endless sweeps it is policy iteration. Step 3 can't
-spoil the guarantee, because the bounds hold for any V at all, wherever it came from.
+spoil the guarantee, because the bounds hold for any V at all, wherever it came from. A limit on the
+rounds would spoil it, so let step 2 alone end the loop.
 
 For step 3, pick out the chosen actions once a round. If `states` is np.arange(S), and `choices`
 holds their actions, then r = mdp.R[states, choices] and T = mdp.P[states, choices] are the r and T
@@ -104,8 +105,8 @@ def modified_policy_iteration(
 
     The greedy actions of the last optimality sweep will do as the policy.
     `sweeps`, 1 or more, is the most evaluation sweeps in a round. It changes how long this takes,
-    but never how accurate it is. Set no limit on the rounds. You are given gamma < 1.
-    You are checked on a tol down to 1e-13, and on problems that take over 1,000 rounds.
+    but never how accurate it is. You are given gamma < 1. tol may be as small as 1e-13, and some
+    problems take over 1,000 rounds.
     Values may be as low as -1e13, so only -np.inf is safely below them all.
     """
     raise NotImplementedError

@@ -25,6 +25,9 @@ By e07, a round that switches makes some state better and none worse. So no poli
 back. Each state has only so many actions to switch to, so there are only so many policies, and the
 rounds must run out. They usually do so very soon: for Jack in e13, after about five.
 
+But set no limit on the rounds. If a state gains by switching only after its neighbour has switched,
+it takes a round for every state. A loop that gives up returns a worse policy with no warning.
+
 Why is the end the best?
 ------------------------
 
@@ -75,9 +78,9 @@ from .e07_improvement import greedy_policy
 def policy_iteration(mdp: MDP) -> tuple[Array, Array]:
     """(V, policy): V* to within 1e-6, shape (S,), and an optimal policy, shape (S, A).
 
-    It must end when actions tie, so switch only for a real gain. Set no limit on the rounds.
-    You are given gamma < 1, or an MDP in which every policy ends.
-    You are checked on problems that take over 20 rounds, or over 10,000 sweeps to evaluate.
+    It must end when actions tie, so switch only for a real gain. Don't call the solver of a later
+    exercise, such as value_iteration. You are given gamma < 1, or an MDP in which every policy
+    ends. Some problems take over 20 rounds, and some take over 10,000 sweeps to evaluate.
     Values may be as low as -1e13, so only -np.inf is safely below them all.
     """
     # np.array is there in case your earlier functions return lists.

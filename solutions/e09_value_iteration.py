@@ -52,7 +52,8 @@ error:
     error <= (the last change) * gamma / (1 - gamma)
 
 Don't stop just because the greedy policy has settled. A distant reward moves one step closer with
-each sweep, so the policy can stand still for a long time, and then change.
+each sweep, so the policy can stand still for a long time, and then change. Nor should you stop
+after a fixed number of sweeps: whatever the number, a gamma close enough to 1 needs more.
 
 `kata show convergence` races your sweeps against policy iteration. In `kata lab`, the panel "Value
 iteration" on Jack's page draws each sweep.
@@ -91,9 +92,9 @@ def optimality_sweep(mdp: MDP, V: Array) -> Array:
 def value_iteration(mdp: MDP, tol: float = 1e-10) -> tuple[Array, Array]:
     """(V, policy): sweep until the largest change is below tol, then act greedily.
 
-    V has shape (S,) and the policy (S, A). Any method that is as accurate will do. Set no limit on
-    the sweeps. You are given gamma < 1, or an MDP in which every policy ends.
-    You are checked on a tol down to 1e-12, and on problems that take over 10,000 sweeps.
+    V has shape (S,) and the policy (S, A). Any method that is as accurate will do. You are given
+    gamma < 1, or an MDP in which every policy ends. tol may be as small as 1e-12, and some problems
+    take over 10,000 sweeps.
     """
     V = np.zeros(mdp.n_states)
     while True:

@@ -73,8 +73,8 @@ that the first one is. By e07, an improved policy is worth at least as much as t
 values are finite. A policy that might pay for steps for ever is worth minus infinity. So the
 improved policy can't be one of those: it is proper too.
 
-So this is your loop from e08, started from proper_policy. In a corridor of five cells, the best
-policy heads for the nearer end:
+So this is your loop from e08, started from proper_policy. As there, set no limit on the rounds or
+the sweeps. In a corridor of five cells, the best policy heads for the nearer end:
 
 >>> V, policy = proper_policy_iteration(gridworld_mdp(rows=1, columns=5))
 >>> print(V.round(6))
@@ -139,7 +139,7 @@ def proper_policy_iteration(mdp: MDP) -> tuple[Array, Array]:
 
     You are given any MDP in which gamma is 1, some policy is proper, and every legal action of
     every non-terminal state has a negative reward. An episode may last 500 steps on average, which
-    takes over 10,000 sweeps to evaluate, so set no limit on the sweeps or the rounds.
+    takes over 10,000 sweeps to evaluate. Some problems take over 20 rounds.
     Values may be as low as -1e13, so only -np.inf is safely below them all.
     """
     policy = np.array(proper_policy(mdp))

@@ -28,7 +28,8 @@ corrects it:
 
 So start from zeros. After n sweeps, V[s] is then her best chance of winning within n tosses. That
 is a chance that she really has, so it never passes V*. And every win takes some number of tosses,
-so as n grows it comes as close to V* as you like.
+so as n grows it comes as close to V* as you like. Set no limit on n, because a game of small
+stakes can last very long.
 
 Second, a policy can be greedy for V* and never win. Staking 0 ties with the best in every state,
 because Q assumes that she plays well afterwards. If she stakes 0 every time, afterwards never
@@ -77,7 +78,7 @@ def winning_chances(mdp: MDP) -> Array:
     """V* of a gambler's MDP, shape (S,), to within 1e-6. It is 0 at both terminal states.
 
     With a kind coin the values creep up slowly, so sweep until the change is below 1e-10. That can
-    take thousands of sweeps, so set no limit. float32 stalls too soon.
+    take over 1,000 sweeps. float32 stalls too soon.
     """
     V = np.zeros(mdp.n_states)
     while True:

@@ -20,6 +20,8 @@ and high from best - V, and return the midpoint. Or, some sweeps later, stop as 
 
     largest change * gamma / (1 - gamma) <= tol
 
+Either rule keeps V within tol. A limit on the sweeps would not, so set none.
+
 Take lots with room for one car, which is rented with probability 0.25 at lot 1 and 0.75 at lot 2.
 At gamma = 0, W is the income: [[0, 7.5], [2.5, 10]]. At (1, 0), the morning (0, 1) is worth
 7.5 - 2 after paying for the move, and that beats 2.5.
@@ -121,7 +123,7 @@ def solve_jack(jack: CarRental, tol: float = 1e-6) -> tuple[Array, Array]:
     V: a number of cars, not an index. gamma is below 1 and may be 0. A rental may make a loss, so
     values can fall as well as rise. The last check has capacity 50 and max_move 12, and
     there P does not fit in the 1 GB that your code may use.
-    You are checked on a tol down to 1e-9, and on problems that take over 10,000 sweeps.
+    tol may be as small as 1e-9, and some problems take over 10,000 sweeps.
     Values may be as low as -1e13, so only -np.inf is safely below them all.
     """
     cars = np.arange(jack.capacity + 1)

@@ -120,6 +120,14 @@ def loops(rewards: Sequence[float], gamma: float) -> MDP:
     return MDP(np.eye(len(rewards))[:, None], np.array(rewards)[:, None], gamma)
 
 
+def leaking(reward: float, gamma: float, stay: float) -> MDP:
+    """One state, which stays put with this probability and otherwise ends.
+
+    V = reward / (1 - gamma * stay), so a first guess of reward / (1 - gamma) saves few sweeps.
+    """
+    return MDP([[[stay, 1 - stay]], [[0, 1]]], [[reward], [3]], gamma, terminal=[False, True])
+
+
 def corridor(length: int, gamma: float, reward: float = 1.0) -> MDP:
     """One action walks on to the last state, which is terminal. Only the last step pays."""
     P = np.eye(length)[np.minimum(np.arange(length) + 1, length - 1)][:, None]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from checker.models import MDP
-from checker.strategies import discounted_mdps, mdps
+from checker.strategies import discounted_mdps, mdps, relabelled
 
 # There is something to solve: at least one state is not terminal.
 problems = mdps.filter(lambda mdp: not mdp.terminal.all())
@@ -46,6 +46,27 @@ def toll_road(length: int, unit: float = 1.0, base: float = 0.0) -> MDP:
     R[length - 1, 1] = length * unit
     terminal = np.arange(length + 1) == length
     return MDP(P, R + base * P[:, :, length], 1, terminal, actions=["quit", "walk"])
+
+
+def forked_roads(rounds: int) -> list[MDP]:
+    """Two toll roads. On at least one, policy iteration needs over this many rounds from any start.
+
+    Each ends in a fork, with a cheap way out down one branch and an expensive one down the other.
+    They differ only in which is which, so a start that has not looked that far gains nothing from
+    the fork on one of them. There every state first learns to quit, and then one a round learns to
+    walk. Every step has a cost, and every policy ends.
+    """
+    fork, left, right, end = range(rounds, rounds + 4)
+    leads_to = [[end, s + 1] for s in range(fork)] + [[left, right]] + [[end, end]] * 3
+    P, terminal = np.eye(end + 1)[leads_to], np.arange(end + 1) == end
+    quitting = -2.0 * rounds - 4
+    roads = []
+    for cheap, expensive in [(left, right), (right, left)]:
+        R = np.tile([quitting, -1.0], (end + 1, 1))
+        R[fork], R[cheap], R[expensive] = -1, -1, 2 * quitting
+        # The states run backwards, so that a pass in their order meets the fork first.
+        roads.append(relabelled(MDP(P, R, 1, terminal)))
+    return roads
 
 
 def discounted(mdp: MDP, gamma: float) -> MDP:

@@ -2,7 +2,7 @@
 
 from checker import oracle
 from checker.expect import Mismatch, expect, expect_optimal, numbers, pair, passes
-from checker.strategies.solvers import high_stakes
+from checker.strategies.solvers import discounted, forked_roads, high_stakes
 
 
 def expect_solution(result, mdp, V_star=None, *, tol=1e-6, policy_tol=1e-6):
@@ -16,6 +16,13 @@ def expect_solution(result, mdp, V_star=None, *, tol=1e-6, policy_tol=1e-6):
     V = expect(V, V_star, law, tol=tol)
     expect_optimal(mdp, policy, V_star, tol=policy_tol)
     return V
+
+
+def expect_over_20_rounds(impl, solver, gamma=1.0):
+    """Any solver may be policy iteration inside, and it may start from any policy."""
+    for road in forked_roads(20):
+        mdp = discounted(road, gamma)
+        expect_solution(getattr(impl.patiently(10), solver)(mdp), mdp)
 
 
 def expect_no_floor(impl, expect_worth):

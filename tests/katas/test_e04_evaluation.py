@@ -9,7 +9,7 @@ from checker import oracle
 from checker.expect import expect, expect_at_least, expect_at_most, numbers
 from checker.models import MDP, chain, chain_policy
 from checker.oracle import sums
-from checker.strategies import corridor, loops, mdps, policies, relabelled, untidy, values
+from checker.strategies import corridor, leaking, loops, mdps, policies, relabelled, untidy, values
 
 from .speed import WIDE, note_loops_over_next_states
 
@@ -94,7 +94,7 @@ def test_policy_evaluation_is_as_accurate_as_tol_asks(impl):
     for mdp, tol in [
         (loops([1], 0.5), 1e-12),
         (loops([1], 0.9), 1e-3),
-        (loops([1], 0.999), 2e-5),  # This takes over 10,000 sweeps.
+        (leaking(1, 0.9995, stay=0.9995), 1e-5),  # This takes over 10,000 sweeps.
     ]:
         V = impl.policy_evaluation(mdp, only_policy(mdp), tol=tol)
         expect_value(V, mdp, only_policy(mdp), tol)

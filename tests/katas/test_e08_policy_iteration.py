@@ -3,8 +3,9 @@
 import numpy as np
 from hypothesis import example, given
 
+from checker.expect import Mismatch, passes
 from checker.models import MDP, chain
-from checker.strategies import loops, relabelled, untidy
+from checker.strategies import leaking, loops, relabelled, untidy
 from checker.strategies.solvers import (
     all_alike,
     all_costs,
@@ -20,9 +21,14 @@ from checker.strategies.solvers import (
     toll_road,
 )
 
-from .solving import expect_solution, expect_solver_has_no_floor
+from .solving import expect_over_20_rounds, expect_solution, expect_solver_has_no_floor
 from .speed import note_loops_over_next_states
 
+LATER_SOLVERS = {
+    "value_iteration": "e09_value_iteration",
+    "modified_policy_iteration": "e19_modified_policy_iteration",
+    "linear_program": "e20_linear_program",
+}
 # A toss for a prize of 4 is worth 0.5 * 0.5 * 4 = 1, which is less than a sure 1.5.
 TOSS = MDP(
     P=[[[0, 0.5, 0.5], [0, 0, 1]], [[0, 0, 1]] * 2, [[0, 0, 1]] * 2],
@@ -34,6 +40,21 @@ TOSS = MDP(
 
 def test_policy_iteration_on_the_chain(impl):
     expect_solution(impl.policy_iteration(chain()), chain(), [0.9, 1, 0])
+
+
+def test_policy_iteration_calls_no_later_solver(impl):
+    def expect_a_solver(name):
+        expect_solution(getattr(impl, name)(chain()), chain())
+
+    for called in impl.trace("policy_iteration", chain()).calls:
+        module, _, name = called.rpartition(".")
+        if name not in LATER_SOLVERS:
+            continue
+        # A helper of the learner's may only share the name.
+        if module.endswith(LATER_SOLVERS[name]) or passes(expect_a_solver, name):
+            impl.policy_iteration(chain())  # The last call is the one that is shown.
+            law = f"Your policy_iteration calls {name}, which solves the problem for it."
+            raise Mismatch(law, mistake="another-solver-called")
 
 
 @given(mdp=problems)
@@ -89,12 +110,13 @@ def test_policy_iteration_ends_when_actions_tie(impl):
         expect_solution(impl.policy_iteration(mdp), mdp)
 
 
-def test_policy_iteration_has_no_limit_on_rounds_or_sweeps(impl):
-    for mdp in [
-        relabelled(toll_road(28)),  # This takes over 20 rounds.
-        loops([20], 0.998),  # This takes over 10,000 sweeps.
-    ]:
-        expect_solution(impl.policy_iteration(mdp), mdp)
+def test_policy_iteration_goes_on_for_over_20_rounds(impl):
+    expect_over_20_rounds(impl, "policy_iteration")
+
+
+def test_policy_iteration_goes_on_for_over_10000_sweeps(impl):
+    mdp = leaking(20, 0.999, stay=0.999)
+    expect_solution(impl.policy_iteration(mdp), mdp)
     note_loops_over_next_states(impl, "policy_iteration")
 
 

@@ -9,7 +9,7 @@ from checker import oracle
 from checker.expect import expect, expect_at_least, expect_at_most, numbers
 from checker.models import chain
 from checker.oracle import sums
-from checker.strategies import corridor, loops, mdps, relabelled, untidy, values
+from checker.strategies import corridor, leaking, loops, mdps, relabelled, untidy, values
 from checker.strategies.solvers import (
     all_costs,
     close_call,
@@ -20,7 +20,7 @@ from checker.strategies.solvers import (
     toll_road,
 )
 
-from .solving import expect_solution, expect_solver_has_no_floor
+from .solving import expect_over_20_rounds, expect_solution, expect_solver_has_no_floor
 from .speed import WIDE, note_loops_over_next_states
 
 
@@ -99,10 +99,14 @@ def test_value_iteration_is_as_accurate_as_tol_asks(impl):
     for mdp, tol in [
         (loops([1], 0.5), 1e-12),
         (loops([1], 0.9), 1e-3),
-        (loops([1], 0.999), 2e-5),  # This takes over 10,000 sweeps.
+        (leaking(1, 0.9995, stay=0.9995), 1e-5),  # This takes over 10,000 sweeps.
     ]:
         expect_converged(impl.value_iteration(mdp, tol=tol), mdp, tol)
     note_loops_over_next_states(impl, "value_iteration")
+
+
+def test_value_iteration_finds_a_distant_gain(impl):
+    expect_over_20_rounds(impl, "value_iteration")
 
 
 def test_value_iteration_lets_values_be_very_low(impl):

@@ -19,7 +19,7 @@ from checker.strategies import untidy
 from checker.strategies.episodes import as_maze, mazes, shortcuts, trail, waiting_rooms
 from checker.strategies.solvers import side_by_side
 
-from .solving import expect_no_floor
+from .solving import expect_no_floor, expect_over_20_rounds
 
 sides = st.integers(1, 5)
 
@@ -121,6 +121,10 @@ def test_proper_policy_iteration_lets_values_be_very_low(impl):
     expect_no_floor(impl, expect_worth)
 
 
-def test_proper_policy_iteration_has_no_limit_on_sweeps(impl):
-    mdp = waiting_rooms([[-2]], steps=500)  # This takes over 10,000 sweeps.
+def test_proper_policy_iteration_goes_on_for_over_20_rounds(impl):
+    expect_over_20_rounds(impl, "proper_policy_iteration")
+
+
+def test_proper_policy_iteration_goes_on_for_over_10000_sweeps(impl):
+    mdp = waiting_rooms([[-2]], steps=500)
     expect_solved(impl.proper_policy_iteration(mdp), mdp, [-1000, 0])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from checker import oracle
 from checker.expect import expect, passes
 from checker.models import MDP, chain
-from checker.strategies import loops, untidy
+from checker.strategies import leaking, loops, untidy
 from checker.strategies.solvers import (
     all_costs,
     close_call,
@@ -17,9 +17,10 @@ from checker.strategies.solvers import (
     toll_road,
 )
 
-from .solving import expect_solution, expect_solver_has_no_floor
+from .solving import expect_over_20_rounds, expect_solution, expect_solver_has_no_floor
 from .speed import lines_run
 
+LEAKING = leaking(1, 0.9, stay=0.9)
 # Moving to the second state looks far worse at first, and turns out to be best.
 LATE_BLOOMER = MDP([[[1, 0], [0, 1]], [[0, 1], [1, 0]]], [[3, 1], [4, 4]], 0.9)
 
@@ -29,11 +30,6 @@ def expect_within(result, mdp, tol=1e-10):
     V_star = oracle.optimal_value(mdp)
     rounding, loss = oracle.allowed_error(mdp, V_star, 0), 2 * tol * oracle.horizon(mdp)
     expect_solution(result, mdp, V_star, tol=tol + rounding, policy_tol=loss + 1e-6)
-
-
-def leaking(reward):
-    """One state, which ends with probability 0.1 in each step."""
-    return MDP([[[0.9, 0.1]], [[0, 1]]], [[reward], [3]], 0.9, terminal=[False, True])
 
 
 def test_modified_policy_iteration_on_the_lessons_examples(impl):
@@ -48,7 +44,7 @@ def test_modified_policy_iteration_on_the_lessons_examples(impl):
 @example(mdp=close_call(3e-7))
 @example(mdp=loops([1, -1], 0.0))
 @example(mdp=loops([1, -1, 0], 0.9))
-@example(mdp=leaking(1))
+@example(mdp=LEAKING)
 @example(mdp=many_actions())
 @example(mdp=discounted(toll_road(12), 0.99))
 def test_modified_policy_iteration_agrees_with_trying_every_policy(impl, mdp):
@@ -68,8 +64,8 @@ def test_modified_policy_iteration_stops_only_when_the_bounds_are_close(impl):
     for mdp in [
         loops([1, 0], 0.9),  # V* is at the upper bound in one state, and the lower in the other.
         loops([-2, -1], 0.9),
-        leaking(1),  # Only the terminal state's change keeps the bounds apart.
-        leaking(-1),
+        LEAKING,  # Only the terminal state's change keeps the bounds apart.
+        leaking(-1, 0.9, stay=0.9),
     ]:
         for tol in [0.5, 0.02]:
             expect_within(impl.modified_policy_iteration(mdp, sweeps=1, tol=tol), mdp, tol)
@@ -78,10 +74,14 @@ def test_modified_policy_iteration_stops_only_when_the_bounds_are_close(impl):
 def test_modified_policy_iteration_goes_on_for_as_long_as_tol_asks(impl):
     for mdp, sweeps, tol in [
         (loops([0.1, 0], 0.5), 1, 1e-13),
-        (loops([1, -1], 0.995), 1, 2e-3),  # This takes over 1,000 rounds.
+        (leaking(1, 0.996, stay=0.999), 1, 5e-4),  # This takes over 1,000 rounds.
     ]:
         expect_within(impl.modified_policy_iteration(mdp, sweeps=sweeps, tol=tol), mdp, tol)
     note_shortcuts(impl)
+
+
+def test_modified_policy_iteration_finds_a_distant_gain(impl):
+    expect_over_20_rounds(impl, "modified_policy_iteration", gamma=0.999)
 
 
 def test_modified_policy_iteration_lets_values_be_very_low(impl):
@@ -100,7 +100,7 @@ def note_shortcuts(impl):
             expect(few, many, "", tol=0)
 
     def expect_the_end_to_be_worth_nothing():
-        expect(impl.modified_policy_iteration(leaking(1), tol=0.5)[0][1], 0, "")
+        expect(impl.modified_policy_iteration(LEAKING, tol=0.5)[0][1], 0, "")
 
     if passes(expect_sweeps_to_change_nothing):
         impl.note(

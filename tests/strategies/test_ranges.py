@@ -20,7 +20,30 @@ def solve(mdp, floor=-np.inf, margin=0.0, limit=10**9, dtype=float, tol=1e-10):
             break
     best = Q > V[:, None] - margin if margin else Q == Q.max(axis=1, keepdims=True)
     return V, best / best.sum(axis=1, keepdims=True)
+
+def value_of(mdp, policy):
+    flow = np.einsum("sa,sat->st", policy, mdp.P) * ~mdp.terminal[:, None]
+    rewards = (policy * mdp.R).sum(axis=1) * ~mdp.terminal
+    return np.linalg.solve(np.eye(mdp.n_states) - mdp.gamma * flow, rewards)
+
+def best_of(scores):
+    return np.eye(scores.shape[1])[scores.argmax(axis=1)]
+
+def improve(mdp, policy, rounds):
+    for _ in range(rounds):
+        policy = best_of(mdp.R + mdp.gamma * mdp.P @ value_of(mdp, policy))
+    return value_of(mdp, policy), policy
 """
+STARTS = [
+    "best_of(0 * mdp.R)",
+    "best_of(0 * mdp.R + [0, 1])",
+    "0 * mdp.R + 0.5",
+    "0 * mdp.R + [0.01, 0.99]",
+    "best_of(mdp.R)",
+    "best_of(-mdp.R)",
+    "best_of(mdp.P @ ~mdp.terminal)",
+    "best_of(np.random.random(mdp.R.shape))",
+]
 
 
 @pytest.fixture
@@ -59,9 +82,68 @@ def test_a_margin_that_large_values_swallow_is_no_mistake(run):
 
 def test_a_limit_on_sweeps_is_caught(run):
     source = "proper_policy_iteration = lambda mdp: solve(mdp, limit=10_000)"
-    assert run("e15", source, "no_limit")[0]
+    assert run("e15", source, "10000_sweeps")[0]
     source = "winning_chances = lambda mdp: solve(mdp, limit=1000)[0]"
     assert run("e16", source, "thousands")[0]
+
+
+@pytest.mark.parametrize("start", STARTS)
+def test_20_rounds_are_too_few_from_any_start(run, start):
+    source = "policy_iteration = lambda mdp: improve(mdp, {}, {})"
+    assert run("e08", source.format(start, 20), "20_rounds")[0]
+    assert not run("e08", source.format(start, 21), "20_rounds")[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "check"),
+    [
+        ("e09", "value_iteration", "distant"),
+        ("e15", "proper_policy_iteration", "20_rounds"),
+        ("e19", "modified_policy_iteration", "distant"),
+    ],
+)
+def test_20_rounds_are_too_few_in_other_solvers(run, name, function, check):
+    assert run(name, f"{function} = lambda mdp: improve(mdp, best_of(mdp.R), 20)", check)[0]
+
+
+@pytest.mark.parametrize("guess", ["0", "mdp.R[:, 0] / (1 - mdp.gamma)"])
+@pytest.mark.parametrize(
+    ("name", "function", "sweeps", "check"),
+    [
+        ("e04", "policy_evaluation", 10_000, "as_tol_asks"),
+        ("e08", "policy_iteration", 10_000, "10000_sweeps"),
+        ("e09", "value_iteration", 10_000, "as_tol_asks"),
+        ("e19", "modified_policy_iteration", 2000, "as_tol_asks"),
+    ],
+)
+def test_a_good_first_guess_does_not_hide_a_limit(run, name, function, sweeps, check, guess):
+    source = f"""
+def {function}(mdp, *policy, **options):
+    V = {guess} * ~mdp.terminal
+    for _ in range({sweeps}):
+        V = (mdp.R + mdp.gamma * mdp.P @ V)[:, 0] * ~mdp.terminal
+    return V if policy else (V, np.ones(mdp.R.shape))
+"""
+    assert run(name, source, check)[0].calls[-1].args[0].gamma > 0.99
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from .e09_value_iteration import value_iteration as policy_iteration",
+        "from . import e19_modified_policy_iteration as e19\n"
+        "policy_iteration = lambda mdp: e19.modified_policy_iteration(mdp)",
+        "def value_iteration(mdp): return solve(mdp)\npolicy_iteration = value_iteration",
+    ],
+)
+def test_e08_is_not_earned_by_a_later_solver(run, source):
+    assert run("e08", source, "no_later_solver")[0].error.mistake == "another-solver-called"
+
+
+def test_a_helper_in_e08_may_share_the_name_of_a_later_solver(run):
+    source = "def value_iteration(mdp, pi): return value_of(mdp, pi)\n"
+    source += "policy_evaluation = value_iteration"
+    assert not run("e08", source, "no_later_solver")[0]
 
 
 def test_float32_chances_are_caught(run):

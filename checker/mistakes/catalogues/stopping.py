@@ -137,14 +137,16 @@ def terminal_init_nonzero(trials: list[Trial]) -> bool:
 
 
 def sweeps_made(trials: list[Trial]) -> Array:
-    """Where each state stays put and V is wrong, V tells how many sweeps from zeros were made."""
+    """Where each state stays put or ends, a wrong V tells how many sweeps from zeros were made."""
     made = []
     for trial in trials:
         mdp = trial.args[0]
-        if trial.shaped and trial.wrong and same(mdp.P, np.eye(mdp.n_states)[:, None]):
+        stay, end = mdp.P[:, 0].diagonal(), mdp.P[:, 0] @ mdp.terminal
+        alone = (mdp.terminal | (stay + end > 1 - 1e-12)).all() and same(mdp.P.min(1), mdp.P.max(1))
+        if trial.shaped and trial.wrong and alone and stay.all():
             V, truth = values(trial)
             s = abs(truth).argmax()
-            made.append(np.log(1 - V[s] / truth[s]) / np.log(mdp.gamma))
+            made.append(np.log(1 - V[s] / truth[s]) / np.log(mdp.gamma * stay[s]))
     return np.array(made)
 
 

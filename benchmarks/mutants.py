@@ -6,14 +6,15 @@
 A survivor needs a new check, or an entry in equivalent_mutants.toml that says why it is right.
 """
 
-import itertools
 import sys
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from cosmic_ray import plugins
+from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 
 from checker.course import Exercise, built_in
@@ -27,33 +28,39 @@ COURSE = built_in()
 EQUIVALENT = Path(__file__).with_name("equivalent_mutants.toml")
 
 
-def mutants(source: str) -> Iterator[str]:
+def mutations(source: str) -> Iterator[Callable[[], str]]:
+    """A function for each mutant, since making one is slow and a caller may want only some."""
+    nodes = list(ast_nodes(get_ast(source)))
     for name in plugins.operator_names():
         operator = plugins.get_operator(name)
         if not operator.arguments():  # The others need to be told which variables to use.
-            every = (mutate_code(source, operator(), n) for n in itertools.count())
-            yield from itertools.takewhile(bool, every)
+            positions = operator().mutation_positions
+            for n in range(sum(1 for node in nodes for _ in positions(node))):
+                yield partial(mutate_code, source, operator(), n)
+
+
+def passes(code: Code, exercise: Exercise, worker: Worker) -> bool:
+    try:
+        worker.load(code, exercise.id)
+    except Accident:
+        return False
+    return not any(check.run(worker) for group in checks_of(exercise).values() for check in group)
+
+
+def changed_line(source: str, mutant: str) -> str:
+    pairs = zip(source.splitlines(), mutant.splitlines())
+    return next(new.strip() for old, new in pairs if old != new)
 
 
 def survivors(exercise: Exercise) -> tuple[int, list[str]]:
     """The number of mutants, and the changed line of each that passes."""
     reference = Code.reference(COURSE.exercises)
     source = exercise.solution.read_text(encoding="utf-8")
-    checks = [check for group in checks_of(exercise).values() for check in group]
-    versions, lines = list(dict.fromkeys(mutants(source))), []
-
-    def passes(text: str) -> bool:
-        try:
-            worker.load(reference.replacing({exercise.id: text.encode()}), exercise.id)
-        except Accident:
-            return False
-        return not any(check.run(worker) for check in checks)
-
+    versions, lines = list(dict.fromkeys(make() for make in mutations(source))), []
     with Worker(Limits(seconds=1)) as worker:
         for mutant in versions:
-            if passes(mutant):
-                pairs = zip(source.splitlines(), mutant.splitlines())
-                lines.append(next(new.strip() for old, new in pairs if old != new))
+            if passes(reference.replacing({exercise.id: mutant.encode()}), exercise, worker):
+                lines.append(changed_line(source, mutant))
     return len(versions), lines
 
 

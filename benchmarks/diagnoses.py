@@ -1,12 +1,15 @@
 """Scores the checker on a folder of submissions, in the format of tests/corpus/README.md.
 
-    python benchmarks/diagnoses.py [FOLDER] [--only TEXT] [--locate] [--all]
+    python benchmarks/diagnoses.py [FOLDER] [--only TEXT] [--locate] [--edits] [--all]
 
 It lists each submission that falls short, and then the totals. A submission without `names` has
 not been judged: it is listed with its causes beside what was said, for someone to compare.
+`--edits` lists the edit for every wrong submission instead, for someone to read.
 """
 
 import argparse
+import difflib
+import textwrap
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -82,8 +85,26 @@ def marks(submission: Submission, failure: Failure | None, located: bool) -> dic
         found[f"{group}: a proved edit"] = failure.fix is not None
         found[f"{group}: named or a proved edit"] = named or failure.fix is not None
         if failure.fix and submission.culprits:
-            found["edit on a labelled line"] = failure.source.strip() in submission.culprits
+            found["edit on a labelled line"] = is_on_a_culprit(submission, failure)
     return found
+
+
+def edit_report(submission: Submission, failure: Failure) -> str:
+    """The true causes, the name that was given, and the lines that the edit removes and adds."""
+    lines = [f"{submission} [{failure.mistake or 'no name'}] {' '.join(submission.causes)}"]
+    if fix := failure.fix:
+        both = textwrap.dedent(f"{fix.before}\n{fix.after}").splitlines()
+        count = len(fix.before.splitlines())
+        lines += [line for line in difflib.ndiff(both[:count], both[count:]) if line[0] != "?"]
+        if submission.culprits and not is_on_a_culprit(submission, failure):
+            lines += [f"! the labelled line is: {line}" for line in submission.culprits]
+    else:
+        lines.append("no edit")
+    return "\n    ".join(lines)
+
+
+def is_on_a_culprit(submission: Submission, failure: Failure) -> bool:
+    return failure.source.strip() in submission.culprits
 
 
 def main() -> None:
@@ -92,7 +113,9 @@ def main() -> None:
     parser.add_argument("--only", default="", help="submissions whose exercise/id holds this text")
     parser.add_argument("--locate", action="store_true", help="search for the line too")
     parser.add_argument("--all", action="store_true", help="list every submission")
+    parser.add_argument("--edits", action="store_true", help="search, and list every edit")
     options = parser.parse_args()
+    options.locate |= options.edits
     totals: dict[str, list[bool]] = {}
     with Worker() as worker:
         for submission in (s for s in read(options.folder) if options.only in str(s)):
@@ -103,7 +126,10 @@ def main() -> None:
             for total, good in found.items():
                 totals.setdefault(total, []).append(good)
             unjudged = submission.causes and submission.names is None
-            if options.all or unjudged or not all(found.values()):
+            if options.edits:
+                if failure:
+                    print(edit_report(submission, failure), flush=True)
+            elif options.all or unjudged or not all(found.values()):
                 print(submission, *submission.causes, sep="\n    is    ")
                 said = f"{failure.mistakes} {failure.advice or failure.problem}" if failure else ""
                 print(f"    said  {said or 'that it passes'}", flush=True)

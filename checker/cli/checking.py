@@ -62,7 +62,10 @@ def report(
     optional = [e for e in workspace.course.exercises if e.optional and not (checking or json_)]
     found = folder.progress.check(code, [*exercises, *optional], afresh=checking)
     if locate and any(result.failures for result in found):
-        found = folder.progress.locate(code, found)
+        from checker.terminal import render
+
+        with render.searching():
+            found = folder.progress.locate(code, found)
     shown = {result.id: placed(result, code) for result in found}
     results = [shown[exercise.id] for exercise in exercises]
     if json_:

@@ -9,6 +9,7 @@ import os
 import sys
 import textwrap
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -27,6 +28,7 @@ STYLES = {"passed": "green", "failed": "red", "blocked": "yellow", "todo": "dim"
 CHANGES = {"-": "red", "+": "green", " ": "dim"}
 BAR_WIDTH = 30
 EQUATION_WIDTH = 78
+SEARCHING = "Searching for the line that is wrong..."
 
 
 @dataclass
@@ -46,6 +48,11 @@ def terminal() -> Console:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     return Console(highlight=False, markup=False, emoji=False)
+
+
+def searching() -> AbstractContextManager[object]:
+    """Says, on a terminal and for as long as it lasts, that the search for the line is running."""
+    return Console(stderr=True).status(SEARCHING, spinner="line")
 
 
 def plain(renderable: RenderableType, width: int = 100) -> str:
@@ -151,10 +158,13 @@ def summary(
     return Group(*parts)
 
 
-def failure(found: Failure, folder: Path, edit: bool = False) -> RenderableType:
+def failure(
+    found: Failure, folder: Path, edit: bool = False, searching: bool = False
+) -> RenderableType:
     """What was called, what came back, what was expected, and where to look.
 
-    A fix gives the answer away, so it is shown only if `edit` is set.
+    A fix gives the answer away, so it is shown only if `edit` is set. While `searching`, the place
+    may still change, and the learner is told so.
     """
     from rich.columns import Columns
 
@@ -180,8 +190,12 @@ def failure(found: Failure, folder: Path, edit: bool = False) -> RenderableType:
     parts += ["", _place("Look in", folder / found.file, found.line, found.cell)]
     if found.source:
         parts.append(Text(f"    {found.source}"))
-    if clue := "One small edit here passes every check." if found.fix else found.clue:
-        parts.append(Text(clue, "dim"))
+    if searching:
+        parts.append(Text(SEARCHING, "cyan"))
+    elif found.fix:
+        parts.append(Text("One small edit here passes every check.", "dim"))
+    elif found.clue:
+        parts.append(Text(found.clue, "dim"))
     return Group(*parts)
 
 

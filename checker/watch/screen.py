@@ -85,7 +85,7 @@ class Screen:
         more = f"{below} more below: use the arrow keys" if below > 0 else more
         if error := session.search_error:
             more = more or f"the search for the line failed: {type(error).__name__}"
-        yield render.Line(more or "looking for the line" * session.searching, "right")
+        yield render.Line(more, "right")
         rows = session.rows_in_focus
         pending = [row.id for row in rows if row.id in session.pending]
         yield _one_line(render.progress(rows, session.swapped, pending))
@@ -136,7 +136,6 @@ class Screen:
             yield self.picture
             return
         result, seen = session.shown(focus), session.folder.hints.seen(focus)
-        edit = self.edit_for == (focus.id, session.saves)
         hint: list[RenderableType] = []
         if seen and (self.page == "details" or focus.id in self.hinted):
             hint = ["", render.hints(focus, seen, only_last=self.page == "verdict")]
@@ -151,13 +150,19 @@ class Screen:
         elif not result.failures:
             yield Group(*self._to_do(result), *hint)
         elif self.page == "details":
-            first, *rest = (render.failure(found, folder, edit) for found in result.failures)
+            first, *rest = map(self._failure, result.failures)
             gap = Group("", render.Line())
             yield Group(first, *(Group(gap, later) for later in rest), *hint)
         else:
             blocked = [render.next_step(result, folder), Text()] if result.blocked_by else []
             for found, _ in groupby(shorter_and_shorter(result.failures[0])):  # No repeats.
-                yield Group(*blocked, render.failure(found, folder, edit), *hint)
+                yield Group(*blocked, self._failure(found), *hint)
+
+    def _failure(self, found: Failure) -> RenderableType:
+        session = self.session
+        edit = self.edit_for == (session.focus.id, session.saves)
+        searching = session.searching and bool(found.function) and not found.cause
+        return render.failure(found, session.folder.path, edit, searching)
 
     def _checking(self) -> Iterator[Text]:
         yield Text("Checking...", "dim")

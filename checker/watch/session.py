@@ -86,8 +86,11 @@ class Session:
 
     @property
     def searching(self) -> bool:
-        search = self._searches.get(self.focus.id)
-        return bool(search and not search.finished)
+        """Whether the search for the focus's line is running, or is about to start."""
+        if search := self._searches.get(self.focus.id):
+            return not search.finished
+        result = self.results.get(self.focus.id)
+        return bool(self._focused and self.focus.may_locate and result and result.failures)
 
     @property
     def search_error(self) -> Exception | None:
@@ -169,10 +172,9 @@ class Session:
 
     def _search(self) -> None:
         """Look for the line. This waits for the step after a verdict, so that is drawn first."""
-        result = self.results.get(self.focus.id)
-        if self._focused and result and result.failures and result.id not in self._searches:
-            self._searches[result.id] = search = self._batch()
-            search.locate(result)
+        if self.searching and self.focus.id not in self._searches:
+            self._searches[self.focus.id] = search = self._batch()
+            search.locate(self.results[self.focus.id])
 
     def _batch(self) -> Batch:
         code, course = self.snapshot.code, self.folder.course

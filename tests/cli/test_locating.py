@@ -6,8 +6,10 @@ from dataclasses import replace
 import pytest
 from rich.console import Console
 
+from checker.engine import locate
 from checker.grade.marking import mark
 from checker.grade.submission import submission_at
+from checker.terminal.render import SEARCHING
 from checker.watch.screen import Screen
 from checker.watch.session import Session
 
@@ -41,6 +43,12 @@ def test_check_gives_the_line_and_hint_the_edit(kata):
     assert EDIT in kata("hint", "--edit")
 
 
+def test_check_says_when_the_search_found_nothing(kata, monkeypatch):
+    monkeypatch.setattr(locate, "ALLOWANCE", 0)
+    assert locate.NOTHING_FOUND not in kata("check", "1", status=1)
+    assert locate.NOTHING_FOUND in kata("check", "1", "--locate", status=1)
+
+
 def test_watch_mode_finds_the_line_by_itself(folder, wait_for):
     def drawn():
         with (console := Console(width=80, height=40)).capture() as capture:
@@ -49,8 +57,11 @@ def test_watch_mode_finds_the_line_by_itself(folder, wait_for):
 
     with Session(folder, focused=True) as session:
         screen = Screen(session)
-        wait_for(lambda: "e01_returns.py:4" in drawn(), lambda: session.step(0.02))
-        assert EDIT not in drawn()
+        wait_for(lambda: "e01_returns.py:1" in drawn(), lambda: session.step(0.02))
+        assert SEARCHING in drawn()
+        wait_for(lambda: not session.searching, lambda: session.step(0.02))
+        assert "e01_returns.py:4" in drawn()
+        assert EDIT not in drawn() and SEARCHING not in drawn()
         screen.press("e")
         assert EDIT in drawn()
 

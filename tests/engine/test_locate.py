@@ -10,6 +10,7 @@ import pytest
 from checker.course import built_in
 from checker.engine import locate as locating
 from checker.engine.checks import checks_of
+from checker.engine.locate.sense import makes_sense
 from checker.engine.locate.source import Edit, Source, bracketed
 from checker.engine.report import Failure, Fix
 from checker.runtime.child.code import Code
@@ -83,7 +84,7 @@ def test_a_piece_is_borrowed_under_the_learners_names(locate):
     assert locate("e10", source).fix.after == "    return [*ps, 1 - sum(ps)]"
 
 
-def test_an_edit_that_only_mends_the_first_failure_is_not_offered(locate):
+def test_an_edit_that_only_fixes_the_first_failure_is_not_offered(locate):
     source = """
     def discounted_return(rewards, gamma):
         return sum(gamma**t * r for t, r in enumerate(rewards[:2]))
@@ -94,7 +95,7 @@ def test_an_edit_that_only_mends_the_first_failure_is_not_offered(locate):
 
 
 @pytest.mark.dev
-def test_an_endless_loop_is_mended_the_same_way_each_time(locate):
+def test_an_endless_loop_is_fixed_the_same_way_each_time(locate):
     source = """
     def discounted_return(rewards, gamma):
         total, t = 0.0, 0
@@ -134,22 +135,24 @@ def test_a_function_that_calls_a_wrong_one_is_left_to_that_one(worker):
     code = Code(Path("exercises").absolute(), {exercise.id: source.encode()})
     failure = Failure("test_policy_evaluation_on_the_chain", "policy_evaluation", "wrong", "")
     failure.file = exercise.file
-    assert locating.locate(COURSE, code, exercise, failure, worker) is failure
+    found = locating.locate(COURSE, code, exercise, failure, worker)
+    assert (found.fix, found.line) == (None, None)
+    assert "evaluation_sweep, which fails too" in found.clue
 
 
 @pytest.mark.dev
 @pytest.mark.parametrize(
     ("loop", "clue"),
     [
-        ("for _ in range(5):\n        V = SWEEP", "for 4 passes of this loop. Then yours stops"),
+        ("for _ in range(5):\n        V = SWEEP", "for 4 iterations. Then yours stops"),
         (
             "for _ in range(9):\n        V = SWEEP.clip(0, 0.8)",
-            "for 3 passes of this loop, and differs",
+            "for 3 iterations, and differs",
         ),
         ("for _ in range(99):\n        V = SWEEP / 2", "settles on other values"),
     ],
 )
-def test_without_an_edit_the_first_wrong_pass_is_named(locate, monkeypatch, loop, clue):
+def test_without_an_edit_the_first_wrong_iteration_is_named(locate, monkeypatch, loop, clue):
     monkeypatch.setattr(locating, "ALLOWANCE", 0)
     loop = loop.replace("SWEEP", "evaluation_sweep(mdp, policy, V)")
     failure = locate("e04", f"{SWEEPS}    V = np.zeros(mdp.n_states)\n    {loop}\n    return V")
@@ -172,6 +175,94 @@ def test_without_an_edit_the_wrong_helper_is_named(locate, monkeypatch):
     assert "this helper" in failure.clue
 
 
+def edit_of(source, old, new):
+    start = source.text.index(old)
+    return Edit(0, start, start + len(old), new, source.text.count("\n", 0, start) + 1)
+
+
+SHOP = """\
+from model import expected, discounted
+
+class Shop:
+    def income(self, days, stock, fee):
+        best = 0
+        for _ in range(5):
+            table = expected(days)
+            for day in days:
+                if day < stock:
+                    takings = day
+                else:
+                    takings = 0
+                    stock += 1
+                best = max(best, takings - fee)
+        return best + table
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "mistake", "is_sensible"),
+    [
+        ("takings = 0", "takings = stock", "", True),
+        ("                    takings = 0\n", "", "", False),  # An old value does the work.
+        ("best + table", "best + table + day", "", False),
+        ("best + table", "best", "", False),  # The table is made for nothing.
+        ("day < stock", "day == day", "", False),
+        ("stock += 1", "stock += 0", "", False),
+        ("stock += 1", "stock += _", "", False),
+        ("        return", "        best = fee\n        return", "", False),
+        ("range(5)", "range(stock)", "", False),
+        ("expected(days)", "discounted(expected(days))", "", False),
+        ("expected(days)", "discounted(days)", "", True),
+        ("for _ in range(5)", "while True", "silent-round-cap", True),
+        ("best = 0", "best = -1", "silent-round-cap", False),
+        ("best = 0", "best = -1", "best-starts-at-zero", True),
+        ("stock += 1", "stock -= 1", "best-starts-at-zero", False),
+        ("takings - fee", "takings + fee", "fee-added", True),
+        ("takings = day", "takings = -day", "fee-added", False),
+    ],
+)
+def test_an_edit_adds_no_flaw_and_agrees_with_the_name(old, new, mistake, is_sensible):
+    source = Source(SHOP.encode())
+    assert makes_sense(source, edit_of(source, old, new), mistake) == is_sensible
+
+
+RIGHT = "gamma**t * rewards[t]"
+STEPS = """
+def discounted_return(rewards, gamma):
+    total = 0.0
+    for t in range(len(rewards)):
+        total += WRONG
+    return total
+"""
+
+
+@pytest.mark.parametrize(
+    ("wrong", "proposed", "shown"),
+    [
+        ("gamma ** (t + 1) * rewards[t]", ("t + 1", "t + 1 - 1"), "gamma ** t * rewards[t]"),
+        ("gamma**t * rewards[min(t, 1)]", ("t, 1", "t, 10**9"), RIGHT),
+        ("gamma**t * rewards[0]", ("gamma**t * rewards[0]", "gamma ** t * rewards[t]"), RIGHT),
+        ("gamma**t * rewards[t] * float(t > 0)", ("t > 0", "t > -1"), RIGHT),
+    ],
+)
+def test_an_edit_that_passes_is_simplified(locate, monkeypatch, wrong, proposed, shown):
+    def only(scopes, *_):
+        return [edit_of(scopes[0].source, *proposed)]
+
+    monkeypatch.setattr(locating, "ranked_edits", only)
+    fix = locate("e01", STEPS.replace("WRONG", wrong)).fix
+    assert fix.after.strip() == f"total += {shown}"
+
+
+def test_a_condition_that_is_always_true_is_no_edit(locate, monkeypatch):
+    def only(scopes, *_):
+        return [edit_of(scopes[0].source, "t > 0", "t >= 0")]
+
+    monkeypatch.setattr(locating, "ranked_edits", only)
+    failure = locate("e01", STEPS.replace("WRONG", "gamma**t * [0, rewards[t]][t > 0]"))
+    assert (failure.fix, failure.clue) == (None, locating.NOTHING_FOUND)
+
+
 def test_only_the_brackets_that_matter_are_kept():
     source = Source(b"y = a * b\n")
     b = source.tree.body[0].value.right
@@ -187,8 +278,8 @@ def test_a_fix_put_in_place_of_its_lines_is_the_edit(edit):
     fix = source.as_fix(edit, "f.py")
     assert fix.line == edit.line
     assert fix.before == source.lines[fix.line - 1]
-    mended = source.text.replace(fix.before, fix.after)
-    assert ast.dump(ast.parse(mended)) == ast.dump(ast.parse(source.edited(edit)))
+    fixed = source.text.replace(fix.before, fix.after)
+    assert ast.dump(ast.parse(fixed)) == ast.dump(ast.parse(source.edited(edit)))
 
 
 def test_the_edit_is_shown_only_on_request():

@@ -1,19 +1,23 @@
 """Finds the line: a small edit of the learner's own code that makes a function pass every check.
 
 `rewrites`, `calls`, `additions`, `statements` and `borrowing` propose edits, `ranking` puts them in
-order, and `search` proves one. If there is none, `narrowing` says what it can.
+order, `sense` rejects some, `search` proves one and `simplify` shortens it. If there is none,
+`narrowing` says what it can.
 """
 
 import ast
 import contextlib
+from collections.abc import Iterable
 from dataclasses import replace
 
 from checker.course import Course, Exercise
 from checker.engine.checks import Check
-from checker.engine.locate.narrowing import first_wrong_pass, helper_swaps
+from checker.engine.locate.narrowing import first_wrong_iteration, helper_swaps
 from checker.engine.locate.ranking import plainer, ranked_edits
 from checker.engine.locate.scope import Observation, Scope, main_loop, observe
 from checker.engine.locate.search import QUICK_SECONDS, Search
+from checker.engine.locate.sense import makes_sense
+from checker.engine.locate.simplify import partial, simpler, with_constant_conditions
 from checker.engine.locate.source import Edit, Source, names_in, nodes_in
 from checker.engine.report import Failure
 from checker.runtime.child.accidents import Accident, quoted
@@ -22,6 +26,7 @@ from checker.runtime.worker import Runner
 
 ALLOWANCE = 3_000_000  # Steps, which take a microsecond or two each.
 MAX_NODES = 2500  # In the syntax tree of a function and its helpers: about 150 lines.
+NOTHING_FOUND = "The search found no single line to change."
 
 
 def locate(
@@ -32,7 +37,7 @@ def locate(
     worker: Runner,
     seed: int | None = None,
 ) -> Failure:
-    """The failure with a `fix` and its line, or else with a `clue`, or else as it is.
+    """The failure with a `fix` and its line, or else with a `clue`. Unsearched, it is as it was.
 
     `seed` is the Judge's. Pieces of the right versions are sent to the worker, so a grader must
     not mark anything with it afterwards. Closing the worker cancels the search.
@@ -44,6 +49,7 @@ def locate(
             search = Search(code, exercise, failure.function, worker, seed)
             if 0 < sum(len(list(ast.walk(part))) for part in search.parts) <= MAX_NODES:
                 return Locator(course, failure, search).run()
+        return replace(failure, clue=NOTHING_FOUND)
     return failure
 
 
@@ -64,12 +70,12 @@ class Locator:
         failure, search = self.failure, self.search
         search.load()
         # A graded function that this one calls has the line in its own failure.
-        if not all(map(self._passes, self.called)):
-            return failure
+        if wrong := [name for name in self.called if not self._passes(name)]:
+            return replace(failure, clue=f"It calls {wrong[0]}, which fails too. Fix that first.")
         checks = search.checks(failure.function)
         shown = [check for check in checks if check.name == failure.check]
         if not (failed := search.first_failure(shown, self._seconds)):
-            return failure
+            return replace(failure, clue=NOTHING_FOUND)
         search.begin_with(failed, checks)
         for function in filter(self._passes, self.sharing):  # An edit must not break these.
             checks += search.checks(function)
@@ -92,11 +98,25 @@ class Locator:
         scopes = [Scope(search.source, part, seen) for part in [self.function, *self.helpers]]
         error_line = self.failure.line if self.failure.kind == "error" else None
         edits = ranked_edits(scopes, self.versions, error_line)
-        if not (found := search.first_that_passes(edits, checks, ALLOWANCE)):
-            return None
-        alternatives = plainer(found, search.untried, scopes, self.versions)
-        search.load()
-        return search.first_that_passes(alternatives, checks, ALLOWANCE // 12) or found
+        allowance = ALLOWANCE
+
+        def first(edits: Iterable[Edit], allowance: int) -> Edit | None:
+            return search.first_that_passes(edits, checks, allowance, self._makes_sense)
+
+        while found := first(edits, allowance):
+            edits, allowance = search.untried, search.allowance
+            found = first(plainer(found, edits, scopes, self.versions), ALLOWANCE // 12) or found
+            found = first(partial(search.source, found), ALLOWANCE // 12) or found
+            while shorter := first(simpler(search.source, found), ALLOWANCE // 6):
+                found = shorter
+            constants = with_constant_conditions(search.source, found)
+            if not search.first_that_passes(constants, checks, ALLOWANCE // 6):
+                return found
+            allowance -= ALLOWANCE // 6
+        return None
+
+    def _makes_sense(self, edit: Edit) -> bool:
+        return makes_sense(self.search.source, edit, self.failure.mistake or "")
 
     def _narrowed(self, checks: list[Check], seen: Observation) -> Failure:
         donors = [part for version in self.versions for part in version[1:]]
@@ -107,12 +127,12 @@ class Locator:
         if (loop := main_loop(self.function)) and seen.history and self.failure.kind != "error":
             returned = {n for node in nodes_in(self.function, ast.Return) for n in names_in(node)}
             right, is_endless = self._watch_right_versions(), self.failure.kind == "timeout"
-            if clue := first_wrong_pass(seen, right, returned, is_endless):
-                return replace(self._at(loop.lineno), clue=clue)
+            if clue := first_wrong_iteration(seen, right, returned, is_endless):
+                return replace(self._at(loop.lineno), clue=f"{NOTHING_FOUND} {clue}")
+        clue = NOTHING_FOUND
         if self.called:
-            clue = f"Every check of {' and '.join(self.called)} passes, so look at the rest."
-            return replace(self.failure, clue=clue)
-        return self.failure
+            clue += f" Every check of {' and '.join(self.called)} passes, so look at the rest."
+        return replace(self.failure, clue=clue)
 
     def _watch_right_versions(self) -> list[Observation]:
         """Each at work on the call that failed."""

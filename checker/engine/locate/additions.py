@@ -1,9 +1,6 @@
 """Edits that add what was left out of an expression: a factor, a bound, a mask or a copy."""
 
 import ast
-import itertools
-import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from checker.engine.locate.scope import Scope
@@ -15,22 +12,6 @@ def additions(scope: Scope) -> Iterator[Edit]:
         if penalty := _penalty(scope, node):
             for rank, text in _additions_to(scope, node, scope.source.operand(node)):
                 yield scope.source.replace(rank + penalty - 1, node, bracketed(text))
-
-
-def repeated(scope: Scope, edits: list[Edit]) -> Iterator[Edit]:
-    """The same change in two places close together, as when both lots lack their bound."""
-    source = scope.source
-    alike: defaultdict[tuple[str, str], list[Edit]] = defaultdict(list)
-    for edit in sorted(edits, key=lambda edit: edit.start):
-        if edit.rank <= 3 and (old := source.text[edit.start : edit.end]):
-            is_wrapped = bracketed(old) in edit.text
-            outline = re.sub(r"[\w.]+|[+-]", "x", old) if is_wrapped else old
-            alike[outline, edit.text.replace(bracketed(old), "{}")].append(edit)
-    for group in alike.values():
-        for one, other in itertools.pairwise(group) if len(group) <= 4 else ():
-            if one.end <= other.start and other.line - one.line <= 2:
-                text = one.text + source.text[one.end : other.start] + other.text
-                yield Edit(max(one.rank, other.rank) + 1.5, one.start, other.end, text, one.line)
 
 
 def _penalty(scope: Scope, node: ast.expr) -> float:
@@ -59,7 +40,7 @@ def _additions_to(scope: Scope, node: ast.expr, x: str) -> Iterator[Proposal]:
         for condition in scope.conditions(node):
             yield from [(2, f"{condition} and {x}"), (3, f"{condition} or {x}")]
     elif getattr(parent, "iter", None) is node:
-        yield from [(2, f"reversed({x})"), (3, f"sorted({x})"), (3, f"{x}[1:]"), (3, f"{x}[:-1]")]
+        yield from [(2, f"reversed({x})"), (3, f"sorted({x})")]
     elif kind == "i0":
         yield from _for_counts(scope, node, x)
     elif kind == "f0":
@@ -71,33 +52,30 @@ def _additions_to(scope: Scope, node: ast.expr, x: str) -> Iterator[Proposal]:
 
 
 def _for_counts(scope: Scope, node: ast.expr, x: str) -> Iterator[Proposal]:
-    yield from [(1.5, f"{x} + 1"), (1.5, f"{x} - 1"), (2, f"abs({x})"), (2, f"-{x}")]
-    yield from [(2, f"max({x}, 0)"), (4, f"min({x}, 1)")]
-    yield from [(4, f"float({x})"), (4, f"2 * {x}"), (4, f"{x} // 2")]
+    parent = scope.source.parents[node]
+    is_range_end = isinstance(parent, ast.Call) and ast.unparse(parent.func) == "range"
+    yield from [(1 if is_range_end else 1.5, f"{x} {sign} 1") for sign in "+-"]
+    yield from [(2, f"abs({x})"), (2, f"-{x}"), (2, f"max({x}, 0)")]
     for count in scope.variables(node, "i0") + scope.entries(node, "i")[:4]:
         yield from [(3, f"min({x}, {count})"), (3.5, f"{x} + {count}"), (3.5, f"{x} - {count}")]
-        yield from [(5, f"min({x}, {count} - 1)"), (5, f"{x} * {count}")]
-        yield from [(5, f"{x} % {count}"), (5, f"max({x}, -{count})")]
-    for factor in scope.variables(node, "f0"):
-        yield from [(4, f"{factor} * {x}"), (5, f"{factor}, {x}")]  # The pair is a cache's key.
+        yield 5, f"min({x}, {count} - 1)"
+    yield from ((4, f"{factor} * {x}") for factor in scope.variables(node, "f0"))
     yield from ((3, f"{table}[{x}]") for table in scope.variables(node, "i1"))
     yield from ((4, f"{x} if {test} else 0") for test in scope.conditions(node))
 
 
 def _for_numbers(scope: Scope, node: ast.expr, x: str) -> Iterator[Proposal]:
-    yield from [(1.5, f"abs({x})"), (2, f"-{x}"), (3, f"1 - {x}"), (4, f"max({x}, 0)")]
-    yield from [(3, f"{x} / 2"), (4, f"2 * {x}")]
-    yield from [(4, f"{x} + 1e-9"), (4, f"{x} - 1e-9"), (5, f"{x} + 1"), (5, f"{x} - 1")]
+    yield from [(1.5, f"abs({x})"), (2, f"-{x}"), (3, f"1 - {x}"), (3, f"{x} / 2")]
+    if isinstance(scope.source.parents[node], ast.Compare):  # A margin for ties.
+        yield from [(4, f"{x} + 1e-9"), (4, f"{x} - 1e-9")]
     for other in scope.variables(node, "f0") + scope.entries(node, "f"):
         rank = 2 if "[" not in other else 3
         yield from [(rank, f"{other} * {x}"), (rank + 1.5, f"{other} + {x}")]
-        yield from [(rank + 2.5, f"{x} - {other}"), (rank + 2.5, f"{x} / {other}")]
+        yield rank + 2.5, f"{x} - {other}"
     for share in scope.variables(node, "f0") if isinstance(node, ast.Name) else ():
         yield 3, f"{x} * (1 - {share})"
-    for count in scope.variables(node, "i0"):
-        yield from [(5, f"{x} / {count}"), (5, f"{count} * {x}"), (5.5, f"{x} ** {count}")]
-    for test in scope.conditions(node):
-        yield from [(3, f"{x} if {test} else 0.0"), (4, f"{x} if {test} else -{scope.infinity}")]
+    yield from ((5, f"{x} / {count}") for count in scope.variables(node, "i0"))
+    yield from ((3, f"{x} if {test} else 0.0") for test in scope.conditions(node))
 
 
 def _for_arrays(scope: Scope, node: ast.expr, x: str, kind: str) -> Iterator[Proposal]:
@@ -113,14 +91,9 @@ def _for_arrays(scope: Scope, node: ast.expr, x: str, kind: str) -> Iterator[Pro
     if ndim == 2:
         yield from [(4, f"{x}.ravel()"), (4, f"{x}.sum(axis=1)"), (4, f"{x}.max(axis=1)")]
         yield 3, f"{x} / {x}.sum(axis=1, keepdims=True)"
-    if kind[:1] == "i":
-        yield from [(3, f"{x} + 1"), (3, f"{x} - 1")]
-        for count in scope.variables(node, "i0"):
-            yield from [(3, f"{x} - {count}"), (3, f"{x} + {count}")]
-            if scope.has_numpy:
-                yield 3, f"np.minimum({x}, {count})"
-    for factor in scope.variables(node, "f0"):
-        yield from [(2, f"{factor} * {x}"), (5, f"{x} + {factor}")]
+    if kind[:1] == "i" and scope.has_numpy:
+        yield from ((3, f"np.minimum({x}, {count})") for count in scope.variables(node, "i0"))
+    yield from ((2, f"{factor} * {x}") for factor in scope.variables(node, "f0"))
     for other in scope.variables(node, f"f{ndim}") + scope.entries(node, "f", ndim):
         yield from [(3.5, f"{other} * {x}"), (4, f"{other} + {x}"), (5, f"{x} - {other}")]
     for mask in _masks(scope, node, ndim):
@@ -131,7 +104,7 @@ def _for_arrays(scope: Scope, node: ast.expr, x: str, kind: str) -> Iterator[Pro
             yield 2, f"np.where({mask}, 0.0, {x})"
             yield 4, f"np.where({mask}, {x}, 0.0)"
         if ndim == 1:
-            yield from [(3.5, f"{x}[{mask}]"), (4.5, f"{x}[~{mask}]")]
+            yield 3.5, f"{x}[{mask}]"
 
 
 def _masks(scope: Scope, node: ast.expr, ndim: int) -> list[str]:

@@ -22,6 +22,7 @@ MAX_LINES, MAX_LENGTH = 3, 110  # Of a piece.
 NAMINGS = 3  # How many ways to rename a piece are tried.
 MAX_REPLACEMENTS, MAX_INSERTIONS = 900, 300
 NAME = re.compile(r"(?<![\w.'])[^\W\d]\w*(?!\w|=[^=]|')")  # Not an attribute, nor a keyword.
+BLOCKS = (ast.For, ast.While, ast.If, ast.With, ast.Try)
 TOKEN = re.compile(r"\w+|[^\w\s(),.\x01\x02]+")  # Brackets, added or not, are no tokens.
 
 # For each variable of a right version, the likeliest of the learner's, each after its score.
@@ -60,12 +61,14 @@ def _replacements(scope: Scope, pieces: Sequence[Piece]) -> Iterator[Edit]:
     source = scope.source
     nodes: list[ast.stmt | ast.expr] = [*statements_in(scope), *scope.expressions]
     sites = [(node, _tokens(ast.unparse(node))) for node in nodes if height(node) <= MAX_LINES]
+    # To put something in place of a whole loop or branch would hide the mistake in it.
+    sites = [(node, words) for node, words in sites if not isinstance(node, BLOCKS)]
     for piece in pieces:
         tokens = _tokens(piece.text)
         for node, others in sites:
             if isinstance(node, ast.stmt) != piece.is_statement:
                 continue
-            if piece.is_exit and not isinstance(node, EXITS):
+            if piece.is_exit != isinstance(node, EXITS):
                 continue
             # All of a value or a test may be wrong, but a piece that goes inside must resemble it.
             is_whole = isinstance(source.parents[node], ast.stmt | ast.comprehension)
@@ -95,14 +98,15 @@ def _pieces(scope: Scope, donor: ast.FunctionDef, matches: Matches) -> Iterator[
     values = [n for n in expressions_in(donor) if not isinstance(n, ast.Name | ast.Constant)]
     nodes: list[ast.stmt | ast.expr] = [*nodes_in(donor, ast.stmt)[1:], *values]
     for node in nodes:
-        if height(node) > MAX_LINES:
+        if height(node) > MAX_LINES or isinstance(node, ast.With | ast.AnnAssign):
             continue
         loops = [each for each in ast.walk(node) if isinstance(each, ast.comprehension | ast.For)]
         bound = {name for loop in loops for name in names_in(loop.target)}
         is_statement, position = isinstance(node, ast.stmt), _position(donor, node.lineno)
         for text in _spelled_out(node, formulas):
             free = [name for name in dict.fromkeys(NAME.findall(text)) if name not in bound]
-            if len(text) <= MAX_LENGTH and known.issuperset(free):
+            is_luck = "seed" in text  # Other random numbers may pass, and they fix nothing.
+            if len(text) <= MAX_LENGTH and known.issuperset(free) and not is_luck:
                 for fit, names in _namings([name for name in free if name in matches], matches):
                     yield Piece(_replaced(text, names), is_statement, fit, position)
 
@@ -121,7 +125,8 @@ def _formulas(function: ast.FunctionDef) -> dict[str, str]:
             case _:
                 continue
         for target, value in pairs:
-            if isinstance(target, ast.Name) and counts[target.id] == 1:
+            is_short = not nodes_in(value, ast.comprehension)
+            if isinstance(target, ast.Name) and counts[target.id] == 1 and is_short:
                 formulas[target.id] = bracketed(_text(value))
     return formulas
 
@@ -146,6 +151,7 @@ def _matches(function: ast.FunctionDef, donor: ast.FunctionDef) -> Matches:
             for mine, other in own.items()
         ]
         matches[name] = [match for match in heapq.nlargest(3, scores) if match[0] > 0.05]
+    matches["_"] = [(1.0, "_")]
     if function.name == donor.name:
         for mine, other in zip(function.args.args, donor.args.args):
             matches[other.arg] = [(1.0, mine.arg)]

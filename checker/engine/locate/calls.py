@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from checker.engine.locate.scope import Scope
-from checker.engine.locate.source import Edit, Placed, Proposal, Source, bracketed
+from checker.engine.locate.source import Edit, Placed, Proposal, Source
 
 KEYWORDS = {
     "max min sum mean argmax argmin any all": ["axis=1", "axis=0", "keepdims=True"],
@@ -52,20 +52,14 @@ def _other_calls(scope: Scope, call: ast.Call, name: str) -> Iterator[Proposal]:
     arguments = [source.of(argument) for argument in call.args]
     if isinstance(call.func, ast.Name) and name in source.definitions:
         yield from ((2, source.of(call).replace(name, other, 1)) for other in source.definitions)
-    match name, arguments, call.func:
-        case "range", [stop], _:
+    match name, arguments:
+        case "range", [stop]:
             yield 2, f"range(1, {stop})"
-        case "zeros" | "empty", [shape], _ if scope.has_numpy:
+        case "zeros" | "empty", [shape] if scope.has_numpy:
             yield 1.5, f"np.full({shape}, -np.inf)"
-        case "mean" | "sum" | "max", [values], _ if scope.has_numpy:
+        case "mean" | "sum" | "max", [values] if scope.has_numpy:
             weights = scope.variables(call, "f1") + scope.entries(call, "f", 1)
             yield from ((3, f"np.dot({each}, {values})") for each in weights)
-        case "values", [], ast.Attribute(table):  # A dict's own order may be any.
-            for keys in [f"range(len({source.of(table)}))", *scope.variables(call, "other", "i1")]:
-                yield 3, f"[{source.operand(table)}[key] for key in {keys}]"
-        case "items", [], ast.Attribute(table):
-            whole = source.of(table)
-            yield 3, f"[(key, {bracketed(whole)}[key]) for key in range(len({whole}))]"
 
 
 def _swaps(source: Source, items: Sequence[ast.expr]) -> Iterator[Edit]:
@@ -75,7 +69,3 @@ def _swaps(source: Source, items: Sequence[ast.expr]) -> Iterator[Edit]:
         (start, stop), (resume, end) = source.span(one), source.span(other)
         text = source.of(other) + source.text[stop:resume] + source.of(one)
         yield Edit(1, start, end, text, one.lineno)
-    if len(items) in (3, 4):
-        start, end = source.span(items[0])[0], source.span(items[-1])[1]
-        for order in itertools.permutations(map(source.of, items)):
-            yield Edit(4, start, end, ", ".join(order), items[0].lineno)

@@ -1,4 +1,4 @@
-"""What can truly be said about where a mistake is, when no small edit mends it."""
+"""What can truly be said about where a mistake is, when no small edit fixes it."""
 
 import ast
 import copy
@@ -10,9 +10,9 @@ import numpy as np
 from checker.engine.locate.scope import Observation
 from checker.engine.locate.source import Edit, Source
 from checker.models import Array
-from checker.runtime.child.trials import MAX_LAPS
+from checker.runtime.child.trials import MAX_ITERATIONS
 
-History = Sequence[Array]  # A variable's value as each pass of a loop began.
+History = Sequence[Array]  # A variable's value as each iteration of a loop began.
 
 
 def helper_swaps(
@@ -29,13 +29,13 @@ def helper_swaps(
                         yield source.replace(0, helper, ast.unparse(renamed))
 
 
-def first_wrong_pass(
+def first_wrong_iteration(
     own: Observation, right: Sequence[Observation], returned: set[str], is_endless: bool
 ) -> str:
     """Where the main loop parts from that of the right version that it follows for longest.
 
     Right versions differ too, in their start and their order of updates. So a difference means
-    something only after two passes that agree, or if the values go on to settle elsewhere.
+    something only after two iterations that agree, or if the values settle elsewhere.
     """
     moving = [h for seen in right for h in seen.history.values() if _changes_twice(h)]
     pairs = [(name, mine, theirs) for name, mine in own.history.items() for theirs in moving]
@@ -44,25 +44,24 @@ def first_wrong_pass(
     name, mine, theirs = max(
         pairs, key=lambda p: (_agreement(*p[1:]), len(p[1]) == len(p[2]), p[0] in returned)
     )
-    passes = _agreement(mine, theirs) - 1
-    if passes < 2:
-        is_astray = passes >= 0 and name in returned and _settles(mine) and _settles(theirs)
+    agreed = _agreement(mine, theirs) - 1
+    if agreed < 2:
+        is_astray = agreed >= 0 and name in returned and _settles(mine) and _settles(theirs)
         if is_astray and not any(_close(mine[-1], other[-1], 1e-3) for other in moving):
             return (
-                f"On a failing case, `{name}` starts as in a right version, differs after pass "
-                f"{passes + 1} of this loop, and settles on other values. Look at the update."
+                f"On a failing case, `{name}` starts as in a right version, differs after "
+                f"iteration {agreed + 1} of this loop, and settles on other values. "
+                "Look at the update."
             )
         return ""
-    so_far = (
-        f"On a failing case, `{name}` is as in a right version for {passes} passes of this loop"
-    )
-    if passes + 1 < min(len(mine), len(theirs)):
-        return f"{so_far}, and differs after pass {passes + 1}."
+    so_far = f"On a failing case, `{name}` is as in a right version for {agreed} iterations"
+    if agreed + 1 < min(len(mine), len(theirs)):
+        return f"{so_far}, and differs after iteration {agreed + 1}."
     if len(mine) < len(theirs) and own.finished:
         return f"{so_far}. Then yours stops, and the right one goes on."
     if len(mine) > len(theirs) and is_endless and all(seen.finished for seen in right):
         return f"{so_far}. Then the right one stops, and yours goes on."
-    if len(mine) == len(theirs) < MAX_LAPS and own.finished:
+    if len(mine) == len(theirs) < MAX_ITERATIONS and own.finished:
         return f"{so_far}, and both stop in the next. Look at how it ends, and at what follows."
     return ""
 

@@ -6,43 +6,46 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from checker.engine.locate.additions import additions, repeated
+from checker.engine.locate.additions import additions
 from checker.engine.locate.borrowing import borrowed
 from checker.engine.locate.calls import call_edits
 from checker.engine.locate.rewrites import rewrites
 from checker.engine.locate.scope import Scope
-from checker.engine.locate.source import CLOSE, OPEN, Edit, is_docstring
+from checker.engine.locate.source import CLOSE, OPEN, Edit, is_docstring, tokens
 from checker.engine.locate.statements import statement_edits
 
-TOKEN = re.compile(r"\d[\d.]*(?:e-?\d+)?|\.?\w+|[^\w\s()\x01\x02]+")
-IDLE = re.compile(r"(.+) = \1|.*\w\[:\].*")  # Such as `V = V`, or `V[:]`.
 MAX_ALTERNATIVES = 2500
+# How much sooner an edit is tried.
+BRINGS_WHAT_IS_MISSING = 1.25  # An unused variable, or a function that most right versions call.
+IS_AT_THE_ERROR = 1.0
+# What an edit costs its reader.
+PER_RANK = 0.4  # A rare kind of slip is less likely to be the one that was made.
+PER_UNFAMILIAR_PHRASE = 0.3  # Neither the learner nor a right version writes like this.
+PER_ADDED_TOKEN = 0.15  # An edit that undoes the mistake elsewhere tends to add code.
+PER_REMOVED_TOKEN = 0.02  # The rest of the learner's line should stay.
+DELETION = -0.4  # Nothing is easier to read.
+MARGIN = 0.1  # A smaller gain is not worth another run of every check.
 
 
 def ranked_edits(
     scopes: Sequence[Scope], versions: Sequence[list[ast.stmt]], error_line: int | None
 ) -> list[Edit]:
-    """Every edit once. Those at an error's line come sooner, and those that add what is lacking.
-
-    `versions` has the parts of each right version.
-    """
+    """Every edit once, likeliest first. `versions` has the parts of each right version."""
     text, donors = scopes[0].source.text, [part for version in versions for part in version]
     counts = Counter(word for version in versions for word in _vocabulary(version))
     lacking = {word for word, count in counts.items() if 2 * count >= len(versions)}
     lacking -= _vocabulary(scope.part for scope in scopes)
     best: dict[tuple[int, int, str], Edit] = {}
     for scope in scopes:
-        wanted = lacking | scope.unused()
-        results = scope.results()
+        missing = lacking | scope.unused()
         small = [*rewrites(scope), *call_edits(scope), *additions(scope)]
-        large = [*repeated(scope, small), *statement_edits(scope), *borrowed(scope, donors)]
-        for edit in small + large:
+        for edit in [*small, *statement_edits(scope), *borrowed(scope, donors)]:
             old, new = text[edit.start : edit.end], edit.text.strip(OPEN + CLOSE)
-            words = re.findall(r"\w+", new)
-            if any(edit.start <= a and b <= edit.end and n not in words for n, a, b in results):
-                continue  # It goes round the learner's work, which says nothing about the mistake.
-            is_wanted = not wanted.isdisjoint(re.findall(r"\w+", new.replace(old, "", 1)))
-            rank = edit.rank - 1.25 * is_wanted - (edit.line == error_line)
+            rank = edit.rank
+            if missing.intersection(re.findall(r"\w+", new.replace(old, "", 1))):
+                rank -= BRINGS_WHAT_IS_MISSING
+            if edit.line == error_line:
+                rank -= IS_AT_THE_ERROR
             key = edit.start, edit.end, edit.text
             if new != old and (key not in best or rank < best[key].rank):
                 best[key] = edit._replace(rank=rank)
@@ -52,30 +55,21 @@ def ranked_edits(
 def plainer(
     found: Edit, edits: Sequence[Edit], scopes: Sequence[Scope], versions: Sequence[list[ast.stmt]]
 ) -> list[Edit]:
-    """The edits that would read better than one that passes, ranked by how well they read.
-
-    Many edits pass by undoing a mistake somewhere else. They tend to make the code longer, to
-    write what no right version does, or to leave a variable unused.
-    """
+    """The edits that would read better than one that passes, ranked by how well they read."""
     text = scopes[0].source.text
-    own = "\n".join(_code(scope.part) for scope in scopes)
-    familiar = _phrases("\n".join([own, *(_code(part) for parts in versions for part in parts)]))
-    uses = Counter(TOKEN.findall(own))
-    variables = {name for scope in scopes for name in scope.first_lines}
+    parts = [*(scope.part for scope in scopes), *(part for each in versions for part in each)]
+    familiar = _phrases("\n".join(map(_code, parts)))
 
-    def oddness(edit: Edit) -> float:
+    def cost(edit: Edit) -> float:
         start, end = text.rfind("\n", 0, edit.start) + 1, text.find("\n", max(edit.end - 1, 0))
-        old, new = TOKEN.findall(text[edit.start : edit.end]), TOKEN.findall(edit.text)
         lines = text[start : edit.start] + edit.text + text[edit.end : end]
-        strange = _phrases(lines) - familiar
-        is_idle = bool(IDLE.fullmatch("".join(filter(str.isprintable, lines)).strip()))
-        lost, gained = Counter(old) - Counter(new), Counter(new) - Counter(old)
-        unused = sum(uses[name] - count == 1 for name, count in lost.items() if name in variables)
-        size = 0.15 * gained.total() + 0.02 * lost.total() if edit.text else -0.4
-        return 0.4 * edit.rank + 0.3 * len(strange) + size + 1.5 * (unused + is_idle)
+        old, new = Counter(tokens(text[edit.start : edit.end])), Counter(tokens(edit.text))
+        size = PER_ADDED_TOKEN * (new - old).total() + PER_REMOVED_TOKEN * (old - new).total()
+        style = PER_UNFAMILIAR_PHRASE * len(_phrases(lines) - familiar)
+        return PER_RANK * edit.rank + style + (size if edit.text else DELETION)
 
-    limit = oddness(found) - 0.1
-    alternatives = [edit._replace(rank=oddness(edit)) for edit in edits[:MAX_ALTERNATIVES]]
+    limit = cost(found) - MARGIN
+    alternatives = [edit._replace(rank=cost(edit)) for edit in edits[:MAX_ALTERNATIVES]]
     return [edit for edit in alternatives if edit.rank < limit]
 
 
@@ -96,7 +90,7 @@ def _phrases(text: str) -> set[tuple[str, ...]]:
     """Each run of three tokens in a line, whatever its variables and numbers are."""
     phrases: set[tuple[str, ...]] = set()
     for line in text.splitlines():
-        words = TOKEN.findall(line.partition("#")[0])
+        words = tokens(line.partition("#")[0])
         words = ["x" if w.isidentifier() and not keyword.iskeyword(w) else w for w in words]
         words = ["0" if word[0].isdigit() else word for word in words]
         phrases.update(zip(words, words[1:], words[2:]))

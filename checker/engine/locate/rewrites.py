@@ -17,11 +17,17 @@ SYMBOLS: dict[type, str] = {
 # Each word of a group may have been written for any other.
 CONFUSED = [
     *("+ - *", "* / **", "/ // %", "* @", "** ^", "& |", "and or", "< <= > >= == !="),
-    *("max min sum mean", "argmax argmin max", "any all", "zeros ones empty", "maximum minimum"),
+    *(
+        "max min sum mean",
+        "argmax argmin max",
+        "any all max",
+        "zeros ones empty",
+        "maximum minimum",
+    ),
     *("zeros_like ones_like empty_like", "floor ceil", "int float", "float32 float64"),
     *("array asarray", "outer dot kron", "pmf cdf sf", "append extend", "range arange"),
 ]
-LIMITS = ["1e-10", "1e-12", "100", "10**9"]
+MAX_COUNT = 25  # A larger number is a limit, and is not wrong by one.
 
 
 def rewrites(scope: Scope) -> Iterator[Edit]:
@@ -112,15 +118,7 @@ def _other_values(scope: Scope, node: ast.expr) -> Iterator[Proposal]:
     if isinstance(number, bool):
         yield 1, str(not number)
     elif isinstance(number, int | float):
-        if abs(number) >= 10 or 0 < abs(number) < 0.1 or number < 0:  # It stands for an extreme.
-            yield from ((0, name) for name in scope.variables(node, "f0") if abs(number) < 0.1)
-            yield from ((0.5, limit) for limit in [f"-{scope.infinity}", *LIMITS, scope.infinity])
-            if isinstance(number, int) and number >= 50:
-                yield -0.5, "10**9"
-        nearby = [number + 1, number - 1] if isinstance(number, int) else []
-        yield from ((1, repr(new)) for new in [*nearby, float(number), 0, 1])
-        yield from ((1.5, new) for new in ["-1", "2", "0.5"])
-        yield from [(1, f"-{scope.infinity}"), (2, "1e-9")]
+        yield from _other_numbers(scope, node, number)
         kind = "number"
     if kind == "other" and not isinstance(node, ast.Name | ast.Attribute):
         return
@@ -129,8 +127,9 @@ def _other_values(scope: Scope, node: ast.expr) -> Iterator[Proposal]:
     if isinstance(scope.source.parents[node], ast.Attribute) and kind == "other":
         return  # Such as the `np` of `np.zeros`.
     yield from ((1.5 if is_simple else 3, name) for name in scope.variables(node, *kinds))
-    if not is_simple:
-        yield from ((3, constant) for constant in ["0", "1", f"-{scope.infinity}"] if kind == "f0")
+    is_start = isinstance(scope.source.parents[node], ast.Assign)
+    if kind == "f0" and (is_start or not is_simple):
+        yield from ((3, constant) for constant in ["0.0", "1.0", f"-{scope.infinity}"])
     if kind in ("f0", "i0") and isinstance(node, ast.Name | ast.Subscript):
         yield from ((4, entry) for entry in scope.entries(node, kind[0]))
     for other in scope.expressions:
@@ -139,6 +138,20 @@ def _other_values(scope: Scope, node: ast.expr) -> Iterator[Proposal]:
             text = scope.source.of(other)
             if len(text) < 40 and own not in text:
                 yield 5, text
+
+
+def _other_numbers(scope: Scope, node: ast.expr, number: float) -> Iterator[Proposal]:
+    """A large number is never made larger: a limit that is too low is fixed by removing it."""
+    parent = scope.source.parents[node]
+    if 0 < abs(number) < 0.1 and not isinstance(parent, ast.AugAssign):  # A tolerance.
+        yield from ((0, name) for name in scope.variables(node, "f0"))
+        yield from [(0.5, "1e-10"), (0.5, "1e-12")]
+    if isinstance(number, int) and abs(number) <= MAX_COUNT:
+        yield from [(1, repr(number + 1)), (1, repr(number - 1)), (1, repr(float(number)))]
+    yield from ((1, repr(type(number)(new))) for new in (0, 1))
+    yield from [(1.5, "-1"), (1.5, "2"), (0.5 if number < 0 else 1, f"-{scope.infinity}")]
+    if number == 0 and isinstance(parent, ast.Assign):
+        yield 1.5, scope.infinity
 
 
 def _regrouped(source: Source, node: ast.BinOp) -> Iterator[Proposal]:

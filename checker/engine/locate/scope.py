@@ -8,7 +8,6 @@ import ast
 import copy
 import itertools
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -30,7 +29,7 @@ COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 class Observation(NamedTuple):
     expressions: dict[ast.expr, str]
     variables: dict[str, str]  # By "function:name", and "function:name.attribute".
-    history: dict[str, list[Array]]  # Each small array, whenever the main loop began a pass.
+    history: dict[str, list[Array]]  # Each small array, whenever the main loop began an iteration.
     finished: bool
 
 
@@ -40,7 +39,7 @@ def observe(runner: Runner, parts: Sequence[ast.stmt], request: Request) -> Obse
     twins = copy.deepcopy(list(parts))
     recorder = _Recorder(node for part in twins for node in expressions_in(part))
     if loop := main_loop(twins[0]):
-        loop.body.insert(0, ast.parse("_lap()").body[0])
+        loop.body.insert(0, ast.parse("_iteration()").body[0])
     twins.sort(key=lambda part: part.lineno)
     texts = [ast.unparse(recorder.visit(part)) for part in twins]
     reply = runner.ask("observe", texts, request, MAX_STEPS)
@@ -64,7 +63,7 @@ def repeats(node: ast.AST) -> bool:
     return isinstance(node, ast.While)
 
 
-def first_lines(part: ast.stmt) -> dict[str, int]:
+def first_lines(part: ast.AST) -> dict[str, int]:
     """Each variable, and where it first gets a value."""
     lines: dict[str, int] = {}
     for node in sorted(ast.walk(part), key=lambda node: getattr(node, "lineno", 0)):
@@ -119,20 +118,6 @@ class Scope:
         """The variables that get a value and are never read."""
         read = {node.id for node in self.expressions if isinstance(node, ast.Name)}
         return self.first_lines.keys() - read - {"_"}
-
-    def results(self) -> list[tuple[str, int, int]]:
-        """Each array that is filled in and then read just once, with the span of that reading."""
-        filled, readings = set(), defaultdict(list)
-        for node in self.expressions:
-            if isinstance(node, ast.Name) and self.kind(node)[1:] in ("1", "2", "3"):
-                whole: ast.AST = node
-                while isinstance(self.source.parents[whole], ast.Subscript):
-                    whole = self.source.parents[whole]
-                if isinstance(getattr(whole, "ctx", None), ast.Store):
-                    filled.add(node.id)
-                else:
-                    readings[node.id].append(self.source.span(node))
-        return [(n, *spans[0]) for n, spans in readings.items() if n in filled and len(spans) == 1]
 
     def variables(self, node: ast.stmt | ast.expr, *kinds: str) -> list[str]:
         """Those with a value by the time of this node, attributes included. Latest first."""

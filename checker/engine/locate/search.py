@@ -6,7 +6,7 @@ that case is kept too. Work is counted in steps, so the same code always gets th
 """
 
 import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from checker.course import Exercise
@@ -79,19 +79,26 @@ class Search:
         self.failed_cases = list(dict.fromkeys([self.failed_cases[0], first]))
 
     def first_that_passes(
-        self, edits: Iterable[Edit], checks: Sequence[Check], allowance: int
+        self,
+        edits: Iterable[Edit],
+        checks: Sequence[Check],
+        allowance: int,
+        is_allowed: Callable[[Edit], bool] = lambda _: True,
     ) -> Edit | None:
+        """The learner's own code is loaded before this, and again after it."""
         queue = sorted(Attempt(edit.rank, edit, self._factor) for edit in edits)
         self.allowance = allowance
         while queue and self.allowance > 0:
             survivors = self._next_batch(queue)
             for failed in self.failed_cases:
                 survivors = self._screen(survivors, failed, queue)
+            survivors = [attempt for attempt in survivors if is_allowed(attempt.edit)]
             for attempt in survivors[1:]:
                 heapq.heappush(queue, attempt)
             if survivors and self._is_proved(survivors[0], checks, queue):
                 self.untried = sorted(attempt.edit for attempt in queue)
                 self._factor = survivors[0].factor  # Any other right edit will need as many steps.
+                self.load()
                 return survivors[0].edit
         return None
 

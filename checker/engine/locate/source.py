@@ -3,7 +3,8 @@
 import ast
 import itertools
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from checker.course.source import parse
@@ -13,6 +14,7 @@ from checker.runtime.child.accidents import printable
 # Brackets that an edit adds to be safe. Those that turn out not to be needed are taken out again.
 OPEN, CLOSE = "\x01", "\x02"
 BRACKETS = str.maketrans(OPEN + CLOSE, "()")
+TOKEN = re.compile(r"\d[\d.]*(?:e-?\d+)?|\.?\w+|[^\w\s()\x01\x02]+")  # Round brackets are none.
 Placed = ast.expr | ast.stmt | ast.keyword
 Proposal = tuple[float, str]  # A rank, and the text that might take a node's place.
 Node = TypeVar("Node", bound=ast.AST)
@@ -48,6 +50,11 @@ class Source:
             found += [other for other in dict.fromkeys(used) if other and other not in found]
         return [node for node in found if not isinstance(node, ast.Import | ast.ImportFrom)]
 
+    def part_at(self, line: int) -> ast.stmt:
+        """The last top-level statement to begin by this line."""
+        begun = [node for node in self.tree.body if node.lineno <= line]
+        return begun[-1] if begun else self.tree.body[0]
+
     def span(self, node: Placed) -> tuple[int, int]:
         def offset(line: int, column: int) -> int:  # A node counts its columns in bytes.
             return self._starts[line - 1] + len(self.lines[line - 1].encode()[:column].decode())
@@ -65,6 +72,9 @@ class Source:
     def of(self, node: Placed) -> str:
         start, end = self.span(node)
         return self.text[start:end]
+
+    def text_of(self, block: Sequence[ast.stmt]) -> str:
+        return self.text[self.line_span(block[0])[0] : self.line_span(block[-1])[1]]
 
     def operand(self, node: ast.expr) -> str:
         """An expression's text, safe to put inside another."""
@@ -90,6 +100,9 @@ class Source:
         new = edit.text.translate(BRACKETS)
         return self.text[start : edit.start] + new + self.text[edit.end : end]
 
+    def after(self, edit: Edit) -> "Source":
+        return Source(self.edited(edit).encode())
+
     def tidied(self, edit: Edit) -> Edit:
         """The same edit without the brackets that change nothing."""
         meaning = ast.dump(parse(self.edited(edit)))
@@ -108,8 +121,8 @@ class Source:
     def as_fix(self, edit: Edit, file: str) -> Fix:
         """The fewest whole lines that hold an edit. New lines come with a line beside them."""
         old, new = self.lines, self.edited(edit).split("\n")
-        first = _shared_start(old, new)
-        same = _shared_start(old[first:][::-1], new[first:][::-1])
+        first = shared_start(old, new)
+        same = shared_start(old[first:][::-1], new[first:][::-1])
         if first + same == len(old):
             first, same = (first - 1, same) if first >= edit.line else (first, same - 1)
         before, after = ("\n".join(lines[first : len(lines) - same]) for lines in (old, new))
@@ -118,6 +131,14 @@ class Source:
 
 def bracketed(text: str) -> str:
     return f"{OPEN}{text}{CLOSE}"
+
+
+def indented(lines: str, indent: str) -> str:
+    return textwrap.indent(textwrap.dedent(lines), indent)
+
+
+def tokens(text: str) -> list[str]:
+    return TOKEN.findall(text)
 
 
 def height(node: Placed) -> int:
@@ -137,7 +158,7 @@ def is_docstring(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-def _shared_start(one: list[str], other: list[str]) -> int:
+def shared_start(one: Sequence[str], other: Sequence[str]) -> int:
     return sum(itertools.takewhile(bool, map(str.__eq__, one, other)))
 
 

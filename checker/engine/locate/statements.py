@@ -15,14 +15,15 @@ from checker.engine.locate.source import (
     Source,
     bracketed,
     height,
+    indented,
     is_docstring,
     names_in,
     nodes_in,
+    tokens,
 )
 
 MAX_MOVED, MAX_DISTANCE = 4, 10  # Lines.
 EXITS = (ast.Return, ast.Break, ast.Continue)
-DOTTED_NAME = re.compile(r"(?<![\w.])[\w.]+")
 LIBRARIES = {"np": "import numpy as np", "math": "import math"}
 
 
@@ -41,7 +42,6 @@ def statement_edits(scope: Scope) -> Iterator[Edit]:
             yield source.replace(rank, node, text)
         yield from _header_changes(scope, node)
         yield from _moves(source, node, places)
-        yield from _renamings(scope, node)
     for gap in places:
         for rank, text in _new_statements(scope, gap):
             yield inserted(source, rank, gap, text)
@@ -77,16 +77,18 @@ def inserted(source: Source, rank: float, gap: Gap, text: str) -> Edit:
 
 def _changes(scope: Scope, node: ast.stmt) -> Iterator[Proposal]:
     of, indent = scope.source.of, scope.source.indent(node)
-    for test in scope.conditions(node) if height(node) == 1 else ():
+    tests = scope.conditions(node) + [f"{index} > 0" for index in scope.indices(node)[-2:]]
+    for test in tests if height(node) == 1 else ():
         yield 3, f"if {test}:\n{indent}{_one_level(indent)}{of(node)}"
     match node:
         case ast.Assign([target], value):
             left, right = of(target), of(value)
-            yield from ((1, f"{left} {symbol}= {right}") for symbol in "+-*")
-            yield from ((1.5, f"{left} = {best}({left}, {right})") for best in ("max", "min"))
             if scope.kind(value) == "b0":
                 for word in ("and", "or"):
                     yield 1.5, f"{left} = {left} {word} {bracketed(right)}"
+            else:
+                yield from ((1, f"{left} {symbol}= {right}") for symbol in "+-*")
+                yield from ((1.5, f"{left} = {best}({left}, {right})") for best in ("max", "min"))
             if isinstance(target, ast.Name):
                 for name in scope.variables(node, scope.kind(value)):
                     yield 2.5, f"{name} = {right}"
@@ -124,13 +126,12 @@ def _header_changes(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
             yield Edit(2, first, first + len(word), new, node.lineno)
     if isinstance(node, ast.If) and height(node) <= 2 * MAX_MOVED:  # Do it whatever the test says.
         for block in filter(None, [node.body, node.orelse]):
-            lines = source.text[source.line_span(block[0])[0] : source.line_span(block[-1])[1]]
-            yield Edit(2, start, end, _indented(lines, source.indent(node)), node.lineno)
+            text = indented(source.text_of(block), source.indent(node))
+            yield Edit(2, start, end, text, node.lineno)
     if isinstance(node, ast.If) and node.orelse and height(node.orelse[0]) == 1:
         yield Edit(2.5, source.line_span(node.body[-1])[1], end, "", node.orelse[0].lineno)
-    if height(node) <= MAX_MOVED:
-        is_alone = len(_block_of(source, node)) == 1
-        yield Edit(2 + is_alone, start, end, f"{source.indent(node)}pass\n" * is_alone, node.lineno)
+    if height(node) <= MAX_MOVED and len(_block_of(source, node)) > 1:
+        yield Edit(2, start, end, "", node.lineno)
 
 
 def _moves(source: Source, node: ast.stmt, places: list[Gap]) -> Iterator[Edit]:
@@ -141,36 +142,12 @@ def _moves(source: Source, node: ast.stmt, places: list[Gap]) -> Iterator[Edit]:
             continue
         if isinstance(node, EXITS) and gap.line < gap.beside.lineno:
             continue  # It would skip the rest of that block.
-        moved = _indented(source.text[start:end], source.indent(gap.beside))
+        moved = indented(source.text[start:end], source.indent(gap.beside))
         between = source.text[gap.offset : start] + source.text[end : gap.offset]  # One is empty.
         text = moved + between if gap.offset <= start else between + moved
         if (distance := between.count("\n")) <= MAX_DISTANCE:
             rank = 1 if distance == 0 else 2.5 + distance / 5
             yield Edit(rank, min(start, gap.offset), max(end, gap.offset), text, node.lineno)
-
-
-def _renamings(scope: Scope, node: ast.stmt) -> Iterator[Edit]:
-    """Within one statement, two names change places, or one takes the place of another."""
-    if hasattr(node, "body"):
-        return
-    text = scope.source.of(node)
-    words = DOTTED_NAME.findall(text)
-    used = [word for word in dict.fromkeys(words) if word in scope.kinds]
-
-    def renamed(rank: float, names: dict[str, str]) -> Edit:
-        new = DOTTED_NAME.sub(lambda word: names.get(word[0], word[0]), text)
-        return scope.source.replace(rank, node, new)
-
-    for one, other in itertools.combinations(used, 2):
-        if scope.kinds[one] == scope.kinds[other]:
-            yield renamed(2.5, {one: other, other: one})
-    for name in used:
-        for other in scope.variables(node, scope.kinds[name]) if words.count(name) > 1 else ():
-            yield renamed(3, {name: other})
-    for pair in [("0", "1"), ("+", "-")]:
-        if all(symbol in text for symbol in pair):
-            swap = str.maketrans("".join(pair), "".join(pair[::-1]))
-            yield scope.source.replace(2.5, node, text.translate(swap))
 
 
 def _new_statements(scope: Scope, gap: Gap) -> Iterator[Proposal]:
@@ -180,13 +157,15 @@ def _new_statements(scope: Scope, gap: Gap) -> Iterator[Proposal]:
     is_last = gap.line >= node.lineno
     own = [n for n in scope.variables(node) if scope.first_lines.get(n, gap.line + 1) <= gap.line]
     step = _one_level(scope.source.indent(node))
+    counters = set(names_in(outer[0].target)) if isinstance(outer[0], ast.For) else set()
     for test in scope.conditions(node):
-        if is_in_loop:
-            yield 1.5 if is_first else 4, f"if {test}:\n{step}continue"
-        if is_first:
-            yield 4, f"if {test}:\n{step}return 0.0"
+        if is_in_loop:  # The test belongs at the top of the loop over what it tests.
+            is_about_loop = not counters.isdisjoint(tokens(test))
+            yield 1.5 if is_first and is_about_loop else 4, f"if {test}:\n{step}continue"
+        if is_first and outer[0] is scope.part:
+            yield 2, f"if {test}:\n{step}return 0.0"
     if is_last and is_in_loop:
-        yield 2.5, "break"
+        yield 3.5, "break"
     if is_last and outer[0] is scope.part:
         yield from ((1, f"return {name}") for name in own)
         yield from ((3, f"return {a}, {b}") for a, b in itertools.permutations(own, 2))
@@ -216,7 +195,3 @@ def _block_of(source: Source, node: ast.stmt) -> list[ast.stmt]:
 
 def _one_level(indent: str) -> str:
     return "\t" if "\t" in indent else "    "
-
-
-def _indented(lines: str, indent: str) -> str:
-    return textwrap.indent(textwrap.dedent(lines), indent)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 Request = tuple[str, tuple[Any, ...]]
 FAILED, UNFINISHED = "failed", "unfinished"
 MAX_LOOKS = 4  # At each expression.
-MAX_LAPS, MAX_SIZE = 300, 100  # How many arrays are kept for a variable, and how large.
+MAX_ITERATIONS, MAX_SIZE = 300, 100  # How many arrays are kept for a variable, and how large.
 WHILE = re.compile(r"(?m)^([ \t]+while\b)([^#\n]*):(?=[ \t]*(#.*)?$)")
 
 
@@ -35,7 +35,7 @@ class OutOfSteps(BaseException):
     """The call has used its allowance."""
 
 
-class GoingRound(BaseException):
+class Repeating(BaseException):
     """A `while` loop is back where it was, with every variable the same."""
 
 
@@ -81,10 +81,10 @@ def try_edits(
 
 
 def observe(subject: "Subject", parts: Sequence[str], request: Request, limit: int) -> bytes:
-    """Run parts that call `_seen(number, value)` on expressions, and `_lap()` in loops.
+    """Run parts that call `_seen(number, value)` on expressions, and `_iteration()` in loops.
 
     Gives the kind of each expression, the kinds of each function's variables, and the values
-    that each small array took as the laps began.
+    that each small array took as the iterations began.
     """
     expressions: dict[int, str] = {}
     variables: dict[str, str] = {}
@@ -104,13 +104,14 @@ def observe(subject: "Subject", parts: Sequence[str], request: Request, limit: i
             sys.settrace(tracer)
         return value
 
-    def lap() -> None:
+    def iteration() -> None:
         for name, value in sys._getframe(1).f_locals.items():
             if _kind(value) in ("f1", "f2", "i1", "i2") and np.size(value) <= MAX_SIZE:
                 values = history.setdefault(name, [])
-                values += [np.array(value, float)] * (len(values) < MAX_LAPS)
+                if len(values) < MAX_ITERATIONS:
+                    values.append(np.array(value, float))
 
-    answers = _run(subject, parts, [request], Steps(limit), _seen=seen, _lap=lap)
+    answers = _run(subject, parts, [request], Steps(limit), _seen=seen, _iteration=iteration)
     return pack((expressions, variables, history, not isinstance(answers, str)))
 
 
@@ -145,20 +146,26 @@ def _compiled(text: str) -> CodeType:
 
 def _loop_watcher() -> Callable[[], bool]:
     """A condition that is true until its loop repeats itself. It looks ever less often."""
-    laps: Counter[tuple[FrameType, int]] = Counter()
+    counts: Counter[tuple[FrameType, int]] = Counter()
     states: dict[tuple[FrameType, int], bytes] = {}
 
     def moving() -> bool:
         frame = sys._getframe(1)
-        laps[loop := (frame, frame.f_lineno)] += 1
-        if (lap := laps[loop]) >= 8 and lap.bit_count() == 1:
+        loop = frame, frame.f_lineno
+        counts[loop] += 1
+        if counts[loop] >= 8 and _is_power_of_two(counts[loop]):
             states[loop] = pack(list(frame.f_locals.values()))
-        is_due = loop in states and (lap - 2).bit_count() == 1  # Two laps on, to catch a see-saw.
+        # Comparing two iterations later also catches a loop that alternates between two states.
+        is_due = loop in states and _is_power_of_two(counts[loop] - 2)
         if is_due and states.pop(loop) == pack(list(frame.f_locals.values())):
-            raise GoingRound
+            raise Repeating
         return True
 
     return moving
+
+
+def _is_power_of_two(number: int) -> bool:
+    return number.bit_count() == 1
 
 
 def _kind(value: Any) -> str:

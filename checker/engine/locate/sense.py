@@ -1,0 +1,152 @@
+"""Rules that an edit must keep. Passing every check does not make it one that a teacher shows."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from checker.engine.locate.scope import first_lines, main_loop, repeats
+from checker.engine.locate.source import Edit, Source, names_in, nodes_in, tokens
+
+# Numbers that a mistake is often named after, and that learners seldom give another name.
+SETTINGS = {"alpha", "epsilon", "fee", "gamma", "lam", "slip", "tol"}
+
+
+def makes_sense(source: Source, edit: Edit, mistake: str) -> bool:
+    """Whether an edit adds no flaw to the code, and fits the name of the mistake, if it has one."""
+    parts = source.part_at(edit.line), source.after(edit).part_at(edit.line)
+    functions = zip(*(nodes_in(part, ast.FunctionDef) for part in parts))  # A class has several.
+    is_flawed = any(_adds_a_flaw(source, old, new) for old, new in functions)
+    return not is_flawed and _agrees(source, edit, mistake)
+
+
+def _adds_a_flaw(source: Source, old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
+    return (
+        bool(_unread(new) - _unread(old))
+        or bool(_stale(new) - _stale(old))
+        or _idle(new) > _idle(old)
+        or _overwrites(old, new)
+        or _changes_a_limit(old, new)
+        or _changes_a_meaning(source, old, new)
+    )
+
+
+def _unread(function: ast.FunctionDef) -> set[str]:
+    """The variables whose values are computed for nothing. Filling an array does not read it."""
+    filled = [n.value for n in nodes_in(function, ast.Subscript) if isinstance(n.ctx, ast.Store)]
+    while inner := [node.value for node in filled if isinstance(node, ast.Subscript)]:
+        filled = inner + [node for node in filled if not isinstance(node, ast.Subscript)]
+    names = [name for name in nodes_in(function, ast.Name) if name not in filled]
+    read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    return first_lines(function).keys() - read - {"_"}
+
+
+def _stale(function: ast.FunctionDef) -> set[str]:
+    """The variables that may be read when their only value is left from an earlier iteration."""
+    own, stale = first_lines(function).keys(), set()
+
+    def walk(block: Sequence[ast.stmt], known: set[str]) -> set[str]:
+        """Gives the variables that are sure to have a value after a block."""
+        for node in block:
+            match node:
+                case ast.If(test, body, orelse):
+                    known = use(test, known)
+                    known = walk(body, known) & walk(orelse, known)
+                case ast.For(target, items, body):
+                    counters = set(names_in(target))
+                    known = (walk(body, use(items, known) | counters) - counters) | known
+                case ast.While(test, body):
+                    known = walk(body, use(test, known))
+                case ast.Return() | ast.Continue() | ast.Raise():
+                    return use(node, known) | own  # Nothing that follows is reached from here.
+                case _:
+                    known = use(node, known)
+        return known
+
+    def use(node: ast.AST, known: set[str]) -> set[str]:
+        written = set(first_lines(node))
+        stale.update((own & names_in(node)) - known - written)
+        return known | written
+
+    walk(function.body, {argument.arg for argument in nodes_in(function.args, ast.arg)})
+    return stale
+
+
+def _idle(function: ast.FunctionDef) -> int:
+    """How many pieces of code do nothing, can't be reached, or use a value that means nothing."""
+    count = 0
+    for node in ast.walk(function):
+        match node:
+            case (
+                ast.Compare(one, _, [other])
+                | ast.Assign([one], other)
+                | ast.BinOp(one, ast.Sub() | ast.Div(), other)
+            ) if ast.unparse(one) == ast.unparse(other):
+                count += 1
+            case ast.Compare(ast.Call(ast.Attribute(_, "any" | "all") | ast.Name("any" | "all"))):
+                count += 1
+            case ast.Name("_", ast.Load()):
+                count += 1
+            case ast.If(ast.Constant()) | ast.If(_, [ast.Pass()]) | ast.For(body=[ast.Pass()]):
+                count += 1
+            case ast.For(body=[*_, ast.Break() | ast.Continue() | ast.Return()]):
+                count += 1
+            case ast.AugAssign(_, ast.Add() | ast.Sub(), ast.Constant(0)):
+                count += 1
+            case ast.BinOp(_, _, ast.Constant(0)) | ast.BinOp(ast.Constant(0)):
+                count += 1
+        if isinstance(body := getattr(node, "body", None), list):
+            count += any(isinstance(n, ast.Return | ast.Break | ast.Continue) for n in body[:-1])
+    return count
+
+
+def _overwrites(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
+    """Whether a block sets a variable once more, when the line that sets it should have changed."""
+
+    def repeated(function: ast.FunctionDef) -> int:
+        blocks = [node.body for node in nodes_in(function, ast.stmt) if hasattr(node, "body")]
+        targets = [
+            [ast.unparse(node.targets[0]) for node in block if isinstance(node, ast.Assign)]
+            for block in blocks
+        ]
+        return sum(len(names) - len(set(names)) for names in targets)
+
+    is_longer = len(nodes_in(new, ast.Assign)) > len(nodes_in(old, ast.Assign))
+    return is_longer and repeated(new) > repeated(old)
+
+
+def _changes_a_limit(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
+    """Whether a loop that ran a fixed number of times now runs some other number of times."""
+    before, after = ([n for n in nodes_in(f, ast.For) if repeats(n)] for f in (old, new))
+    fixed = {ast.unparse(loop.iter) for loop in before if names_in(loop.iter) == ["range"]}
+    return len(before) == len(after) and not fixed <= {ast.unparse(loop.iter) for loop in after}
+
+
+def _changes_a_meaning(source: Source, old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
+    """Whether a variable's value now goes through one more of the course's functions.
+
+    Its name is then no longer true, as in `Q = advantages(compute_Q(mdp, V), V)`.
+    """
+    functions = {name for name in source.definitions if name not in ("np", "math")}
+
+    def makers(function: ast.FunctionDef) -> dict[str, set[str]]:
+        assignments = nodes_in(function, ast.Assign)
+        return {ast.unparse(n.targets[0]): functions & set(names_in(n.value)) for n in assignments}
+
+    now = makers(new)
+    return any(made and made < now.get(name, made) for name, made in makers(old).items())
+
+
+def _agrees(source: Source, edit: Edit, mistake: str) -> bool:
+    """Whether an edit is about what the words of the mistake's name are about."""
+    words, part = mistake.split("-"), source.part_at(edit.line)
+    old = source.text[edit.start : edit.end]
+    if re.fullmatch(r"silent-\w+-cap", mistake):  # The limit has to go, and nothing else.
+        return set(Counter(tokens(edit.text)) - Counter(tokens(old))) <= {"while", "True"}
+    if "-starts-at-" in mistake:
+        return edit.line in first_lines(part).values()
+    if mistake.endswith("-start-policy") and (loop := main_loop(part)):
+        return edit.line < loop.lineno
+    fix = source.as_fix(edit, "")
+    mentioned = set(re.findall(r"[a-z]+", f"{fix.before} {fix.after}"))
+    return SETTINGS & set(words) & first_lines(part).keys() <= mentioned

@@ -45,8 +45,8 @@ def zero(learner: Learner, settings: Settings) -> dict[str, Any]:
         "check_zero_advantage", cases, lambda got: expect_type(got, bool, "True or False")
     )
     means = learner.array("V_from_Q", A, weights, shape=(3,))
+    found["exact"]["means"] = (weights * found["exact"]["A"]).sum(axis=1)
     answer = found | {"weights": weights, "means": means, "holds": holds, "everywhere": everywhere}
-    answer["exact"]["means"] = (weights * found["exact"]["A"]).sum(axis=1)
 
     sums = (weights * A).sum(axis=1)
     gains, losses = sums > ZERO, sums < -ZERO

@@ -33,7 +33,7 @@ export const poisson = new Panel("poisson", RATES, async () => {
     const hovertemplate = "%{x} cars: %{y:.2%}<extra></extra>";
     plot(poisson.figure(name), [{ type: "bar", x: counts, y, marker, hovertemplate }], {
       xaxis: { title: "Cars in a day", type: "category", tickangle: 0, dtick: 2, showgrid: false },
-      yaxis: { title: "Chance", tickformat: ".0%", range },
+      yaxis: { title: "Chance", tickformat: ".1~%", range },
     });
   }
 });

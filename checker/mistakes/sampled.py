@@ -43,6 +43,7 @@ class Sampled(Catalogue):
     choices   `choices(sample, *args)` gives the Choices that a call made
     replayed  the model again, given a Sample's steps after the other arguments
     faults    signs that are tried before the model, since they explain the shown call outright
+    drifts    signs that the chances change during a call, which rules out any fixed way to choose
     """
 
     def __init__(
@@ -55,13 +56,15 @@ class Sampled(Catalogue):
         *,
         without: Collection[Excluded] = (),
         faults: Sequence[Test] = (),
+        drifts: Sequence[Test] = (),
         signs: Sequence[Test] = (),
     ) -> None:
-        model, signs = taking_recipes(model), [*faults, *signs]
+        model, signs = taking_recipes(model), [*faults, *drifts, *signs]
         super().__init__(_nothing, panel, _nothing, model=model, without=without, signs=signs)
         self.seconds = 0.5  # Some calls on the panel play hundreds of episodes.
         self.faults = [sign for sign in self.signs if sign[1] in faults]
-        self.signs = self.signs[len(self.faults) :]
+        self.drifts = [sign for sign in self.signs if sign[1] in drifts]
+        self.signs = self.signs[len(self.faults) + len(self.drifts) :]
         self.chances, self.choices, self.replayed = chances, choices, replayed
 
     def shows(self, mistake: Mistake) -> bool:
@@ -75,7 +78,8 @@ class Sampled(Catalogue):
             return finding
         answered = [trial for trial in trials if sample_in(trial)]
         if not (matcher := self._matcher(answered)):
-            return self._chosen(answered) or _by_sign(self.signs, trials)
+            finding = _by_sign(self.drifts, trials) or self._chosen(answered)
+            return finding or _by_sign(self.signs, trials)
         if finding := matcher.single():
             return finding
         for name, number in patterns(matcher.catalogue, matcher.trials):
@@ -109,7 +113,7 @@ class Sampled(Catalogue):
         return Matcher(catalogue, [shown, *panel])
 
     def _chosen(self, trials: list[Trial]) -> Finding | None:
-        """The likeliest wrong way to choose, if it fits and the right way does not."""
+        """The one likeliest wrong way to choose, if it fits and the right way does not."""
         made = [self.choices(Sample(*trial.result), *trial.args) for trial in trials]
         if fits(self.chances.right, made):
             return None
@@ -118,7 +122,9 @@ class Sampled(Catalogue):
             for name, version in self.chances.wrong
             if name not in self.without and fits(version, made)
         ]
-        return Finding([table()[max(fitting)[1]]]) if fitting else None
+        most = max((likelihood for likelihood, _ in fitting), default=0)
+        names = {name for likelihood, name in fitting if math.isclose(likelihood, most)}
+        return Finding([table()[names.pop()]]) if len(names) == 1 else None
 
 
 def sample_in(trial: Trial) -> Sample | None:
@@ -138,6 +144,14 @@ def fits(chances: Function, made: Sequence[Choices]) -> bool:
                     if Tally("", chosen.sum(), len(chosen), chance).is_unlikely(SIGNIFICANCE):
                         return False
     return True
+
+
+def chance_of_so_many(hits: Array, group: Array) -> float:
+    """The chance that the group would get this many of the hits or more, if they fell at random."""
+    inside, outside, total = int(group.sum()), int(len(group) - group.sum()), int(hits.sum())
+    counts = range(int((hits * group).sum()), total + 1)
+    ways = sum(math.comb(inside, k) * math.comb(outside, total - k) for k in counts)
+    return ways / math.comb(inside + outside, total)
 
 
 def _log_likelihood(chances: Function, choices: Choices) -> float:

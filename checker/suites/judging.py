@@ -12,7 +12,7 @@ from checker import oracle
 from checker.engine.impl import Call, Impl
 from checker.models import Array
 from checker.runtime.child.accidents import Accident, printable
-from checker.suites.refusals import answer, refusal, shown_call, special_cases
+from checker.suites.refusals import answer, refusal, shown_call
 from checker.suites.runs import TestRun
 from checker.suites.versions import ImplVersion, flat
 from checker.suites.wrong import Suite
@@ -139,7 +139,7 @@ class Examination:
         elif error.error in ASSERTIONS or run.version.changes:
             problem, mistake = refusal(run, said), self._demand(run)
             if mistake == "right-answer-refused":
-                problem += f"\n{self._shared_mistake(run) or special_cases(run)}"
+                problem += f"\n{self._shared_mistake(run)}"
             error = replace(error, kind="wrong", problem=problem.strip(), mistake=mistake)
         else:
             error = replace(error, mistake=error.mistake or "test-crashes")

@@ -25,16 +25,19 @@ def refusal(run: TestRun, said: str) -> str:
         lines[0] += f" It came from a version whose {run.version.behaviour}."
     calls = run.calls[-3:] if run.about is None else [run.calls[run.about]]
     lines += [answer(f"{call.function} gave", call.result) for call in calls]
-    return "\n".join([*lines, said]).strip()
+    return "\n".join([*lines, said, *_rest_of_case(run)]).strip()
 
 
-def special_cases(run: TestRun) -> str:
-    """What the failing case has that a test may have forgotten. Shrinking removes the rest."""
-    if not (mdp := _fullest(run.calls).kwargs.get("mdp")):
-        return ""
-    facts = [f"s{s} is terminal" for s in np.flatnonzero(mdp.terminal)[:2]]
-    facts += [f"a{a} is illegal in s{s}" for s, a in np.argwhere(~mdp.legal)[:2]]
-    return f"In this case, {' and '.join(facts)}." if facts else ""
+def _rest_of_case(run: TestRun) -> list[str]:
+    """The MDP and the policy behind the call that is shown, where that call does not hold them."""
+    if not run.calls:
+        return []
+    case, shown = _fullest(run.calls).kwargs, shown_call(run).kwargs
+    rest = {"policy": case["policy"]} if "policy" in case and "policy" not in shown else {}
+    if "mdp" in case and "mdp" not in shown:
+        rest |= {"mdp.terminal": case["mdp"].terminal, "mdp.legal": case["mdp"].legal}
+    lines = [f"    {name}  is  {numbers(array)}" for name, array in rest.items()]
+    return ["In this case,", *lines] if lines else []
 
 
 def answer(words: str, result: Any) -> str:

@@ -114,7 +114,7 @@ def test_plain_pytest_runs_them_on_each_right_version(tmp_path):
     (file := tmp_path / T01.file).write_text(stub(T01) + exact, encoding="utf-8")
     command = [sys.executable, "-m", "pytest", "-p", "checker.pytest_plugin", file.name]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
-    assert "test_uniform_policy[less-exact]" in said and "1 failed, 3 passed, 2 skipped" in said
+    assert "test_uniform_policy[less-exact]" in said and "1 failed, 5 passed, 2 skipped" in said
 
 
 @pytest.mark.parametrize("exercise", COURSE.select(("t",)), ids=lambda e: e.id)

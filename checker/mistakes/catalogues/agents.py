@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Trial, same, step
+from checker.mistakes import Trial, each, same, step
 from checker.mistakes.catalogue import Test
 from checker.mistakes.catalogues.learning import Moment, learn
 from checker.mistakes.catalogues.playing import drawn, exploring, play
@@ -16,7 +16,7 @@ from checker.mistakes.catalogues.playing_signs import (
     returned,
     samples_in,
 )
-from checker.mistakes.sampled import CannotReplay, Choices, Sampled, fits
+from checker.mistakes.sampled import CannotReplay, Choices, Sampled, chance_of_so_many, fits
 from checker.models import Array
 from checker.oracle import replay
 from checker.runtime.child.sampling import EnvRecipe, RngRecipe, Sample, Transition
@@ -47,6 +47,8 @@ def taken_value(Q: Array, now: Moment, epsilon: float) -> float:
 
 WRONG_VALUES: dict[str, Any] = {
     "next_value_of_same_action": lambda Q, now, _: Q[now.step.next_state, now.step.action],
+    "next_value_of_fixed_action": each([0, -1], lambda a, Q, now, _: Q[now.step.next_state, a]),
+    "next_values_added_up": lambda Q, now, _: Q[now.step.next_state].sum(),
     "next_value_averaged": [
         lambda Q, now, _: Q[now.step.next_state].mean(),
         lambda Q, now, epsilon: exploring.right(Q, epsilon)[(s := now.step.next_state)] @ Q[s],
@@ -104,6 +106,7 @@ def agent_choices(value: Any, sample: Sample, env: EnvRecipe, *args: Any, lag: i
 
 
 FORK = line([13, 7], [-5, 31])
+COSTLY = line([-1, -3, -2], [-9, -4, -6])
 CROSSED = line([2] * 12, [3] * 12)
 BANDIT = line([3, 1, 4, 1.5, 9, 2, 6, 5, 3.5, 8])
 
@@ -127,7 +130,10 @@ def _draws_its_next_value(value: Any, trials: list[Trial]) -> bool:
     forks = [(t, s) for t, s in samples_in(trials) if t.args[0] is FORK]
     if not (forks and all(_fits_some_next_actions(*fork) for fork in forks)):
         return False
-    return not all(_is_replayed(value, *fork) for fork in forks)
+    # With epsilon = 0, any draw gives a best action, so it would make no difference to Q.
+    greedy = [(t, s) for t, s in samples_in(trials) if t.args[0] is COSTLY]
+    is_right_when_greedy = all(_is_replayed(value, *pair) for pair in greedy)
+    return is_right_when_greedy and not all(_is_replayed(value, *fork) for fork in forks)
 
 
 def next_action_drawn_twice(trials: list[Trial]) -> bool:
@@ -149,7 +155,7 @@ def q_transposed(trials: list[Trial]) -> bool:
 
 def states_share_one_row(trials: list[Trial]) -> bool:
     tables = [returned(sample) for _, sample in samples_in(trials)]
-    return all(Q.ndim == 2 and Q.any() and (Q[0] == Q).all() for Q in tables)
+    return all(Q.ndim == 2 and (Q[0] == Q).all() for Q in tables) and any(map(np.any, tables))
 
 
 def action_advanced_too_soon(trials: list[Trial]) -> bool:
@@ -184,9 +190,15 @@ def choice_signs(value: Any) -> list[Test]:
             return False
         return all(_is_replayed(value, *pair) for pair in samples_in(trials[1:]))
 
+    def explores_by_argument(trials: list[Trial], index: int) -> bool:
+        pairs = zip(made(trials), (trial.args[index] for trial, _ in samples_in(trials)))
+        return explains(trials, [c._replace(arguments=(c.arguments[0], x)) for c, x in pairs])
+
+    def gamma_for_epsilon(trials: list[Trial]) -> bool:
+        return explores_by_argument(trials, 2)
+
     def alpha_for_epsilon(trials: list[Trial]) -> bool:
-        pairs = zip(made(trials), (trial.args[3] for trial, _ in samples_in(trials)))
-        return explains(trials, [c._replace(arguments=(c.arguments[0], a)) for c, a in pairs])
+        return explores_by_argument(trials, 3)
 
     def chosen_in_an_earlier_state(trials: list[Trial]) -> bool:
         return explains(trials, made(trials, lag=1))
@@ -201,6 +213,7 @@ def choice_signs(value: Any) -> list[Test]:
 
     return [
         alpha_for_epsilon,
+        gamma_for_epsilon,
         chosen_in_an_earlier_state,
         first_action_not_chosen,
         explores_on_first_step_only,
@@ -208,24 +221,35 @@ def choice_signs(value: Any) -> list[Test]:
 
 
 def epsilon_shrinks(trials: list[Trial]) -> bool:
-    """On the bandit, the later choices are greedy far more often than the earlier ones."""
-    for trial, sample in samples_in(trials):
-        if trial.args[0] is BANDIT and _is_replayed(best_value, trial, sample):
-            rows = replay.replay(sample.steps, BANDIT.mdp.R.shape, *trial.args[2:4]).rows
-            greedy = rows.argmax(axis=1) == [taken.action for taken in sample.steps]
-            return bool(greedy[-200:].mean() - greedy[:100].mean() > 0.2)
-    return False
+    """With epsilon = 1, early episodes stray from the best action more than luck can explain.
+
+    Ties and small rows make straying rarer, and those are early, so they can't be the cause.
+    """
+    episodes, strayed = [], []
+    for trial, sample in samples_in(trials[1:]):
+        env, _, gamma, alpha, epsilon, _ = trial.args
+        if epsilon == 1:
+            rows = replay.replay(sample.steps, env.mdp.R.shape, gamma, alpha).rows
+            for row, taken in zip(rows, sample.steps):
+                if taken.terminated and np.ptp(row) > 0:  # There, both agents learn the same.
+                    episodes.append(taken.episode)
+                    strayed.append(row[taken.action] < row.max())
+    return any(
+        chance_of_so_many(np.array(strayed), np.array(episodes) < early) < 1e-3
+        for early in (4, 10, 30, 100, 250)
+    )
 
 
 PANEL = [
     (line([7.5]), 1, 0.6, 0.3, 0.0, RngRecipe()),
     (line([13], [-5], [31]), 3, 0.7, 0.4, 0.0, RngRecipe()),
     (loop(9.5, max_steps=3), 1, 0.8, 0.35, 0.0, RngRecipe()),
+    (line([0]), 1, 0.6, 0.3, 0.0, RngRecipe()),
     (FORK, 7, 0.45, 0.8, 1.0, RngRecipe(1)),
     (FORK, 7, 0.85, 0.6, 1.0, RngRecipe(2)),
     (line([3, 2], [-7, -19]), 6, 0.65, 0.7, 0.9, RngRecipe(3)),
     (maze(ending=0.25, seed=1), 5, 0.75, 0.45, 0.7, RngRecipe(4)),
-    (line([-1, -3, -2], [-9, -4, -6]), 40, 0.6, 0.9, 0.0, RngRecipe(5)),
+    (COSTLY, 40, 0.6, 0.9, 0.0, RngRecipe(5)),
     (line([-3, -1, -2]), 60, 0.6, 0.9, 0.5, RngRecipe(8)),
     (CROSSED, 3, 0.6, 0.5, 1.0, RngRecipe(9)),
     (BANDIT, 500, 0.6, 0.5, 1.0, RngRecipe(7)),
@@ -242,5 +266,6 @@ def agent(value: Any, drawn_again: Test) -> Sampled:
         functools.partial(agent_choices, value),
         functools.partial(replayed, value),
         faults=[*LOOP_FAULTS, no_exploring_at_truncation],
-        signs=[*shapes, *TABLE_SIGNS, drawn_again, *choice_signs(value), epsilon_shrinks],
+        signs=[*shapes, *TABLE_SIGNS, drawn_again, *choice_signs(value)],
+        drifts=[epsilon_shrinks],
     )

@@ -45,9 +45,10 @@ def learn(Q: Array, moves: Iterable[Move], gamma: float, alpha: float, value: Ne
             entry = now.step.state, now.step.action
             counts[entry] += 1
             ahead = value(read_from(Q, frozen, entry, alpha), now) if goes_on(taken) else 0.0
-            change = error(now.step, discount(gamma), ahead, baseline(Q, entry))
-            size, entries = step_size(alpha, counts[entry], taken), written(entry)
-            Q[entries] = moved(Q[entries], size, change)
+            change = error(now.step, discount(gamma), ahead, baseline(Q, now))
+            size = slowed(step_size(alpha, counts[entry], taken), counts.sum() - 1)
+            entries = written(now)
+            Q[entries] = moved(Q[entries], size, bracketed(change, taken.reward, size))
     return reported(Q, first.episode + 1 if first else 1)
 
 
@@ -83,15 +84,29 @@ reported.mistakes(table_divided_by_episodes=lambda Q, episodes: Q / episodes)
 
 
 @step
-def baseline(Q: Array, entry: tuple[int, int]) -> float:
-    return float(Q[entry])
+def baseline(Q: Array, now: Moment) -> float:
+    return float(Q[now.step.state, now.step.action])
 
 
-baseline.mistakes(error_measured_from_best=lambda Q, entry: Q[entry[0]].max())
+baseline.mistakes(
+    error_measured_from_best=lambda Q, now: Q[now.step.state].max(),
+    error_measured_from_next_state=[
+        lambda Q, now: Q[now.step.next_state, now.step.action],
+        lambda Q, now: Q[now.step.next_state, now.next_action or 0],
+    ],
+)
 
 
-written = Identity[tuple[int, int]]()
-written.mistakes(whole_row_updated=lambda entry: entry[:1])
+@step
+def written(now: Moment) -> tuple[int, ...]:
+    return now.step.state, now.step.action
+
+
+written.mistakes(
+    whole_row_updated=lambda now: (now.step.state,),
+    whole_table_updated=always(()),
+    next_state_updated=lambda now: (now.step.next_state, now.step.action),
+)
 
 
 initial = Identity[float]()
@@ -103,7 +118,14 @@ def rates(gamma: float, alpha: float) -> tuple[float, float]:
     return gamma, alpha
 
 
-rates.mistakes(alpha_and_gamma_swapped=lambda gamma, alpha: (alpha, gamma))
+rates.mistakes(
+    alpha_and_gamma_swapped=lambda gamma, alpha: (alpha, gamma),
+    alpha_for_gamma=lambda gamma, alpha: (alpha, alpha),
+    gamma_in_step_size=[
+        lambda gamma, alpha: (gamma, gamma),
+        lambda gamma, alpha: (gamma, alpha * gamma),
+    ],
+)
 
 
 carried_over = Identity[Array]()
@@ -175,7 +197,15 @@ error.mistakes(
         lambda t, gamma, ahead, old: t.reward + gamma * ahead - old * (not t.terminated),
     ],
     old_value_discounted=lambda t, gamma, ahead, old: t.reward + gamma * (ahead - old),
-    gamma_on_reward=lambda t, gamma, ahead, old: gamma * (t.reward + ahead) - old,
+    gamma_on_reward=[
+        lambda t, gamma, ahead, old: gamma * (t.reward + ahead) - old,
+        lambda t, gamma, ahead, old: gamma**t.terminated * t.reward + gamma * ahead - old,
+    ],
+    last_reward_counted_twice=lambda t, gamma, ahead, old: (
+        t.reward + gamma * (t.reward if t.terminated else ahead) - old
+    ),
+    discount_shrinks=lambda t, gamma, ahead, old: t.reward + gamma**t.episode * ahead - old,
+    old_value_added=lambda t, gamma, ahead, old: t.reward + gamma * ahead + old,
     gamma_on_reward_only=lambda t, gamma, ahead, old: gamma * t.reward + ahead - old,
     future_subtracted=lambda t, gamma, ahead, old: t.reward - gamma * ahead - old,
     reward_omitted=lambda t, gamma, ahead, old: gamma * ahead - old,
@@ -204,6 +234,31 @@ step_size.mistakes(
 
 
 @step
+def slowed(alpha: float, updates: float) -> float:
+    """The step size after this many updates in all."""
+    return alpha
+
+
+slowed.mistakes(
+    alpha_shrinks=each([0.9, 0.99, 0.999], lambda decay, alpha, updates: alpha * decay**updates)
+)
+
+
+@step
+def bracketed(error: float, reward: float, alpha: float) -> float:
+    """What alpha multiplies."""
+    return error
+
+
+bracketed.mistakes(
+    alpha_on_part_of_error=[
+        lambda error, reward, alpha: reward + (error - reward) / alpha,
+        lambda error, reward, alpha: reward / alpha + error - reward,
+    ]
+)
+
+
+@step
 def moved(old: float, alpha: float, error: float) -> float:
     return old + alpha * error
 
@@ -215,6 +270,10 @@ moved.mistakes(
     ],
     old_value_counted_twice=lambda old, alpha, error: 2 * old + alpha * error,
     old_value_subtracted_twice=lambda old, alpha, error: (1 - alpha) * old + alpha * error,
+    error_made_positive=[
+        lambda old, alpha, error: old + alpha * abs(error),
+        lambda old, alpha, error: old + alpha * error**2,
+    ],
     moves_away_from_target=lambda old, alpha, error: old - alpha * error,
     whole_numbers_only=lambda old, alpha, error: np.trunc(old + alpha * error),
 )

@@ -111,6 +111,7 @@ exploring.mistakes(
     epsilon_hard_coded=each([0.1, 0.05, 0.2], lambda fixed, q, epsilon: exploring(q, fixed)),
     explores_too_seldom=[
         lambda q, epsilon: exploring(q, epsilon / q.shape[1]),
+        lambda q, epsilon: exploring(q, epsilon / 2),
         lambda q, epsilon: exploring(q, epsilon**2),
         lambda q, epsilon: exploring(q, epsilon / 100),
     ],
@@ -131,6 +132,7 @@ exploring.mistakes(
     ),
     exploration_skips_an_action=each([0, -1], _all_but),
     exploration_skips_the_best=lambda q, epsilon: _mixed(q, epsilon, certain(q.argmax(1), q) == 0),
+    explores_one_action=lambda q, epsilon: _mixed(q, epsilon, np.arange(q.shape[1]) < 1),
     explores_among_two=lambda q, epsilon: _mixed(q, epsilon, np.arange(q.shape[1]) < 2),
     worst_action_chosen=lambda q, epsilon: _mixed(q, epsilon, True, q.argmin(axis=1)),
     largest_size_chosen=lambda q, epsilon: _mixed(q, epsilon, True, abs(q).argmax(axis=1)),

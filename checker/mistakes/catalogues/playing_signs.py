@@ -96,9 +96,9 @@ def _holds_values_when_terminal(trial: Trial, sample: Sample) -> bool:
 
 
 def table_starts_above_zero(trials: list[Trial]) -> bool:
-    """Even a terminal state that no episode reached has a value."""
-    unreached = [(t, s) for t, s in samples_in(trials) if not any(x.terminated for x in s.steps)]
-    return any(_holds_values_when_terminal(*pair) for pair in unreached)
+    """The table holds values even in a world that pays nothing."""
+    unpaid = [sample for trial, sample in samples_in(trials) if not trial.args[0].mdp.R.any()]
+    return any((abs(returned(sample)) > 0).any() for sample in unpaid)
 
 
 def terminal_state_given_a_value(trials: list[Trial]) -> bool:
@@ -106,6 +106,7 @@ def terminal_state_given_a_value(trials: list[Trial]) -> bool:
 
 
 not_a_method_of_rng = error_sign("not-a-method-of-rng", "Generator' object has no attribute")
+draw_not_called = error_sign("draw-not-called", "not supported between instances of .*method'")
 TABLE_SIGNS = [table_starts_above_zero, terminal_state_given_a_value]
 POLICY_SIGNS = [chosen_in_an_earlier_state, same_draw_every_call, chances_distorted]
 LOOP_FAULTS = [
@@ -115,6 +116,7 @@ LOOP_FAULTS = [
     error_sign("space-taken-as-size", "'Discrete'|Discrete\\("),
     error_sign("env-has-no-model", "'RecordedEnv' object has no attribute"),
     not_a_method_of_rng,
+    draw_not_called,
     error_sign("not-an-action", "an action must be"),
     reset_missing,
     error_sign("termination-ignored", "the episode was terminated"),
@@ -124,4 +126,9 @@ LOOP_FAULTS = [
     episodes_miscounted,
     same_seed_every_episode,
     one_action_for_the_episode,
+]
+POLICY_FAULTS = [
+    *LOOP_FAULTS,
+    error_sign("choice-of-wrong-size", "a'? and '?p'? must have same size|p'? must be 1-dim"),
+    error_sign("row-passed-as-size", "'numpy.float64' object cannot be interpreted as an integer"),
 ]

@@ -10,7 +10,7 @@ from checker.mistakes import Catalogue, Identity, Trial, always, each, step
 from checker.mistakes.catalogues.arrays import powers
 from checker.mistakes.catalogues.backup import discount
 from checker.mistakes.catalogues.playing import following, policy_choices, steps_by_policy
-from checker.mistakes.catalogues.playing_signs import LOOP_FAULTS, POLICY_SIGNS
+from checker.mistakes.catalogues.playing_signs import POLICY_FAULTS, POLICY_SIGNS
 from checker.mistakes.sampled import Sampled
 from checker.mistakes.trials import error_sign
 from checker.models import Array
@@ -51,6 +51,8 @@ kept.mistakes(
         lambda steps: [taken for taken in steps if not taken.terminated],
         lambda steps: [taken for taken in steps if not taken.truncated],
     ],
+    unpaid_steps_not_listed=lambda steps: [taken for taken in steps if taken.reward],
+    step_number_for_state=lambda steps: [s._replace(state=t) for t, s in enumerate(steps)],
     only_last_step_listed=lambda steps: steps[-1:],
     steps_listed_backwards=lambda steps: steps[::-1],
     final_state_listed=lambda steps: [
@@ -74,6 +76,9 @@ entry.mistakes(
         lambda t: (t.state, t.reward, t.action),
         lambda t: (t.action, t.state, t.reward),
         lambda t: (t.state, t.reward),
+        lambda t: (t.state, t.action, t.next_state),
+        lambda t: (t.state, t.next_state, t.reward),
+        lambda t: (t.state, t.action),
         lambda t: (t.state, t.action, t.reward, t.next_state),
     ],
 )
@@ -83,13 +88,14 @@ run_episode = Sampled(
     [
         (line([2.5]), np.ones((2, 1)), RngRecipe()),
         (line([2, 5], [7, 3], [-1, 4]), np.eye(2)[[1, 0, 1, 0]], RngRecipe()),
+        (line([0], [4.5], [0]), np.ones((4, 1)), RngRecipe()),
         (maze(ending=0, max_steps=5), MAZE_POLICY, RngRecipe(1)),
         (maze(ending=0.3, seed=1), MAZE_POLICY, RngRecipe(2, calls=300)),
     ],
     following,
     policy_choices,
     replayed_episode,
-    faults=LOOP_FAULTS,
+    faults=POLICY_FAULTS,
     signs=POLICY_SIGNS,
 )
 
@@ -129,6 +135,10 @@ counted.mistakes(
     return_inside_loop=lambda episodes: episodes[:1],
     last_episode_only=lambda episodes: episodes[-1:],
     episodes_joined=lambda episodes: [[*itertools.chain(*episodes)]] if episodes else [],
+    action_read_as_state=lambda episodes: [[(a, a, r) for _, a, r in e] for e in episodes],
+    step_number_for_state=lambda episodes: [
+        [(t, a, r) for t, (_, a, r) in enumerate(e)] for e in episodes
+    ],
     action_read_as_reward=lambda episodes: [[(s, a, a) for s, a, _ in e] for e in episodes],
 )
 
@@ -149,11 +159,19 @@ def returns(rewards: Array, gamma: float, G: float) -> Array:
 returns.mistakes(
     one_reward_for_all=lambda r, gamma, G: r * returns(np.ones(len(r)), gamma, G),
     reward_for_return=lambda r, gamma, G: r,
-    return_of_whole_episode=lambda r, gamma, G: np.full(len(r), returns(r, gamma, G)[0]),
+    return_of_whole_episode=[
+        lambda r, gamma, G: np.full(len(r), returns(r, gamma, G)[0]),
+        lambda r, gamma, G: returns(r, gamma, G)[0] / powers(gamma, r),
+    ],
     return_of_earlier_rewards=[
         lambda r, gamma, G: returns(r[::-1], gamma, G)[::-1],
         lambda r, gamma, G: (r * powers(gamma, r)).cumsum(),
     ],
+    return_overwritten=lambda r, gamma, G: r[-1] * powers(gamma, r)[::-1],
+    one_discount_for_all=lambda r, gamma, G: returns(r, 1.0, G) * powers(gamma, r),
+    discount_multiplied_by_steps=lambda r, gamma, G: np.array(
+        [gamma * np.arange(len(r) - t) @ r[t:] for t in range(len(r))]
+    ),
     returns_left_backwards=lambda r, gamma, G: returns(r, gamma, G)[::-1],
     discounted_from_episode_start=lambda r, gamma, G: returns(r, gamma, G) * powers(gamma, r),
     own_reward_left_out=[
@@ -182,6 +200,9 @@ credited.mistakes(
     every_visit_counted=lambda states, _: np.arange(len(states)),
     last_visit_counted=lambda states, a: len(states) - 1 - credited(states[::-1], a),
     first_visit_of_each_pair=lambda states, a: credited(states * 100 + a, a),
+    stops_at_a_second_visit=lambda states, a: np.flatnonzero(
+        np.isin(range(len(states)), credited(states, a)).cumprod()
+    ),
     start_state_only=lambda *_: np.array([0]),
     first_step_skipped=lambda states, a: np.setdiff1d(credited(states, a), [0]),
     last_step_skipped=lambda states, a: np.setdiff1d(credited(states, a), [len(states) - 1]),
@@ -220,6 +241,12 @@ def mean(totals: Array, counts: Array, visits: Array, episodes: int) -> Array:
 mean.mistakes(
     returns_not_averaged=lambda totals, *_: totals,
     divided_by_all_episodes=lambda totals, counts, visits, episodes: totals / max(episodes, 1),
+    divided_by_all_counts=lambda totals, counts, *_: totals / max(counts.sum(), 1),
+    visited_state_given_zero=[
+        lambda totals, counts, *rest: mean(totals, counts, *rest) * (counts > 1),
+        lambda *args: mean(*args).clip(0),
+    ],
+    last_state_skipped=lambda *args: np.append(mean(*args)[:-1], 0),
     divided_by_all_visits=lambda totals, counts, visits, _: totals / visits.clip(1),
     count_starts_above_zero=each(
         [1, 1e-5, 1e-8], lambda n, totals, counts, *_: totals / (counts + n)
@@ -255,6 +282,7 @@ mc_prediction = Catalogue(
         ([[(2, 0, 1.5), (0, 1, 2.0)], [(0, 0, -3.0), (2, 0, 6.5)]], 4, 0.3),
         ([[(1, 1, 1.0), (1, 1, 2.0), (0, 0, 4.0)], [(0, 0, 9.0), (1, 0, 0.25)]], 2, 1.0),
         ([[(0, 0, 2.5), (1, 1, 1.0)], [(1, 0, 3.0), (0, 1, 0.5)], [(0, 0, 7.0)]], 2, 0.45),
+        ([[(0, 1, 2.0), (0, 0, -6.5), (1, 0, -1.0)]], 2, 0.9),
         ([[(1, 0, 5.5)]], 3, 0.123),
     ],
     signs=[

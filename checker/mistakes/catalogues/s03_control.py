@@ -13,7 +13,12 @@ from checker.mistakes.catalogues.agents import (
     untied,
 )
 from checker.mistakes.catalogues.playing import exploring
-from checker.mistakes.catalogues.playing_signs import not_a_method_of_rng, returned, samples_in
+from checker.mistakes.catalogues.playing_signs import (
+    draw_not_called,
+    not_a_method_of_rng,
+    returned,
+    samples_in,
+)
 from checker.mistakes.sampled import Choices, Sampled, fits
 from checker.models import Array
 from checker.runtime.child.sampling import RngRecipe, Sample
@@ -54,11 +59,21 @@ def near_ties_merged(trials: list[Trial]) -> bool:
     return close and fits(exploring, [row_choices(s, *t.args) for t, s in panel])
 
 
+def best_action_missed(trials: list[Trial]) -> bool:
+    """With epsilon = 0 the choice is steady, so nothing explores, but it is not always the best."""
+    greedy = [
+        t.args[0][s.results] - t.args[0].max() for t, s in samples_in(trials) if not t.args[1]
+    ]
+    return all(np.ptp(gaps) == 0 for gaps in greedy) and any(gaps[0] < -0.1 for gaps in greedy)
+
+
 epsilon_greedy = Sampled(
     chosen,
     [
         (np.array([1.5, 7.5, -9.5, 2.5]), 0.0, RngRecipe(1, calls=300)),
         (np.array([-3.5, -1.5, -2.5]), 0.0, RngRecipe(2, calls=20)),
+        (np.array([0.5, 2.5, 1.5, 3.5]), 0.0, RngRecipe(5, calls=20)),
+        (np.array([6.5, 2.5, 4.5, 3.5]), 0.0, RngRecipe(6, calls=20)),
         (np.array([0.5, -4.5, 6.5, 1.5, 2.5]), 1.0, RngRecipe(3, calls=200)),
         (np.array([4.5, 0.5, 1.5]), 0.4, RngRecipe(4, calls=500)),
     ],
@@ -66,12 +81,13 @@ epsilon_greedy = Sampled(
     row_choices,
     faults=[
         not_a_method_of_rng,
+        draw_not_called,
         value_for_action,
         not_an_action,
         chances_for_action,
         action_is_not_an_int,
     ],
-    signs=[same_draw_every_call, near_ties_merged],
+    signs=[same_draw_every_call, near_ties_merged, best_action_missed],
 )
 
 

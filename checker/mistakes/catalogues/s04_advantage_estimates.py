@@ -10,8 +10,26 @@ from checker.models import Array
 
 def estimates(rewards: Array, values: Array, last_value: float, gamma: float, lam: float) -> Array:
     values = given(values, last_value)
-    delta = errors(rewards, values, following(values, last_value), gamma, lam)
-    return reported(summed(delta, fading(gamma, lam), carried(last_value)), values)
+    ahead = following(read_ahead(values, rewards), last_value)
+    delta = errors(rewards, values, ahead, gamma, lam)
+    A = summed(delta, fading(gamma, lam), carried(last_value))
+    return reported(scaled(A, lam), values)
+
+
+@step
+def read_ahead(values: Array, rewards: Array) -> Array:
+    return values
+
+
+read_ahead.mistakes(reward_for_next_value=lambda values, rewards: rewards)
+
+
+@step
+def scaled(A: Array, lam: float) -> Array:
+    return A
+
+
+scaled.mistakes(estimates_scaled_by_lam=[lambda A, lam: (1 - lam) * A, lambda A, lam: lam * A])
 
 
 @step
@@ -57,11 +75,19 @@ errors.mistakes(
     old_value_not_subtracted=lambda r, V, ahead, gamma, lam: r + gamma * ahead,
     old_value_discounted=lambda r, V, ahead, gamma, lam: r + gamma * (ahead - V),
     gamma_on_reward=lambda r, V, ahead, gamma, lam: gamma * (r + ahead) - V,
+    future_subtracted=lambda r, V, ahead, gamma, lam: r - gamma * ahead - V,
+    reward_omitted=lambda r, V, ahead, gamma, lam: gamma * ahead - V,
+    gamma_on_reward_only=lambda r, V, ahead, gamma, lam: gamma * r + ahead - V,
     future_omitted=lambda r, V, ahead, gamma, lam: r - V,
     reward_of_the_step_before=lambda r, *rest: errors(np.roll(r, 1), *rest),
     values_swapped=lambda r, V, ahead, gamma, lam: r + gamma * V - ahead,
     baseline_added=lambda r, V, ahead, gamma, lam: r + gamma * ahead + V,
-    last_step_skipped=lambda *args: np.append(errors(*args)[:-1], 0),
+    last_step_skipped=[
+        lambda *args: np.append(errors(*args)[:-1], 0),
+        lambda r, V, ahead, *rest: np.append(
+            errors(r[:-1], V[:-1], np.delete(ahead, slice(-2, -1)), *rest), 0
+        ),
+    ],
 )
 
 
@@ -73,6 +99,12 @@ def fading(gamma: float, lam: float) -> float:
 fading.mistakes(
     fades_without_gamma=lambda gamma, lam: lam,
     fades_without_lam=lambda gamma, lam: gamma,
+    later_errors_subtracted=lambda gamma, lam: -gamma * lam,
+    fade_is_not_a_product=[
+        lambda gamma, lam: gamma + lam,
+        lambda gamma, lam: gamma**lam,
+        lambda gamma, lam: lam**gamma,
+    ],
     later_errors_left_out=always(0.0),
     errors_do_not_fade=always(1.0),
     lam_complemented=lambda gamma, lam: gamma * (1 - lam),
@@ -101,7 +133,11 @@ summed.mistakes(
     power_inside_recursion=lambda delta, fade, later: np.linalg.solve(
         np.eye(len(delta)) - np.diag(powers(fade, delta)[:-1], k=1), delta
     ),
-    own_error_faded=lambda delta, fade, later: fade * summed(delta, fade, later),
+    own_error_faded=[
+        lambda delta, fade, later: fade * summed(delta, fade, later),
+        lambda delta, fade, later: fade * summed(delta, 1.0, later),
+    ],
+    own_error_for_later_ones=lambda delta, fade, _: delta + fade * delta,
     added_to_running_return=lambda delta, fade, later: summed(delta, 1 + fade, later),
 )
 

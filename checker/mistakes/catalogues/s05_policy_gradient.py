@@ -14,7 +14,7 @@ from checker.strategies.samples import all_legal
 
 @np.errstate(all="ignore")
 def probabilities(theta: Array) -> Array:
-    return normalised(weighted(theta - offset(theta)))
+    return normalised(weighted(theta, offset(theta)), theta)
 
 
 @step
@@ -29,6 +29,7 @@ offset.mistakes(
         lambda theta: theta.max(axis=0),
         lambda theta: theta.min(axis=1, keepdims=True),
         lambda theta: theta.mean(axis=1, keepdims=True),
+        lambda theta: abs(theta).max(axis=1, keepdims=True),
     ],
     largest_starts_at_zero=lambda theta: theta.max(axis=1, keepdims=True, initial=0),
     row_total_broadcast=lambda theta: theta.max(axis=1),
@@ -36,25 +37,34 @@ offset.mistakes(
 
 
 @step
-def weighted(theta: Array) -> Array:
-    return np.exp(theta)
+def weighted(theta: Array, largest: Any) -> Array:
+    return np.exp(theta - largest)
 
 
 weighted.mistakes(
-    exp_omitted=lambda theta: theta,
-    preferences_negated=lambda theta: np.exp(-theta),
+    exp_omitted=lambda theta, largest: theta - largest,
+    preferences_negated=lambda theta, largest: np.exp(largest - theta),
+    largest_misplaced=[
+        lambda theta, largest: np.exp(theta) - largest,
+        lambda theta, largest: np.exp(theta / largest),
+    ],
 )
 
 
 @step
-def normalised(weights: Array) -> Array:
+def normalised(weights: Array, theta: Array) -> Array:
     return weights / weights.sum(axis=1, keepdims=True)
 
 
 normalised.mistakes(
-    softmax_not_by_rows=[lambda w: w / w.sum(), lambda w: w / w.sum(axis=0)],
-    softmax_not_normalised=lambda w: w,
-    row_total_broadcast=lambda w: w / w.sum(axis=1),
+    softmax_not_by_rows=[lambda w, _: w / w.sum(), lambda w, _: w / w.sum(axis=0)],
+    softmax_not_normalised=lambda w, _: w,
+    row_total_broadcast=lambda w, _: w / w.sum(axis=1),
+    divided_by_another_sum=[
+        lambda w, theta: w / theta.sum(axis=1, keepdims=True),
+        lambda w, theta: w / np.exp(theta).sum(axis=1, keepdims=True),
+    ],
+    total_carried_over=lambda w, _: w / w.sum(axis=1).cumsum()[:, None],
 )
 
 
@@ -99,7 +109,24 @@ def gradient(mdp: MDP, theta: Array, start: Array) -> Array:
     V = oracle.policy_value(mdp, policy)
     steps = stopped(flow(mdp, policy), mdp.terminal)
     weights = scaled(visits(discount(mdp.gamma) * steps, starts(start)), mdp.gamma)
-    return product(weights, shares(policy, theta), scores(oracle.q_values(mdp, V), V, policy))
+    A = scores(action_values(mdp, V), state_values(V, start), policy)
+    return product(weights, shares(policy, theta), A, V[:, None])
+
+
+@step
+def action_values(mdp: MDP, V: Array) -> Array:
+    return oracle.q_values(mdp, V)
+
+
+action_values.mistakes(reward_for_q=lambda mdp, V: mdp.R)
+
+
+@step
+def state_values(V: Array, start: Array) -> Array:
+    return V
+
+
+state_values.mistakes(start_value_as_baseline=lambda V, start: np.full(len(V), start @ V))
 
 
 @step
@@ -179,6 +206,7 @@ scores.mistakes(
         lambda Q, V, policy: Q * (1 - policy),
         lambda Q, V, policy: scores(Q, V, policy) * (1 - policy),
     ],
+    baseline_added=lambda Q, V, policy: Q + V[:, None],
     gradient_points_downhill=lambda Q, V, policy: V[:, None] - Q,
     advantage_wrong_baseline=[
         lambda Q, V, policy: Q - Q.mean(axis=1, keepdims=True),
@@ -202,12 +230,17 @@ shares.mistakes(
 
 
 @step
-def product(visits: Array, policy: Array, A: Array) -> Array:
+def product(visits: Array, policy: Array, A: Array, V: Array) -> Array:
     return visits[:, None] * policy * A
 
 
 product.mistakes(
-    row_total_broadcast=lambda visits, policy, A: visits * policy * A,
+    row_total_broadcast=lambda visits, policy, A, V: visits * policy * A,
+    policy_weights_q_alone=[
+        lambda visits, policy, A, V: visits[:, None] * policy * (A + V) - V,
+        lambda visits, policy, A, V: visits[:, None] * (policy * (A + V) - V),
+    ],
+    visits_added=lambda visits, policy, A, V: visits[:, None] + policy * A,
 )
 
 

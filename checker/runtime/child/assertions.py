@@ -153,4 +153,4 @@ def undrawn(error: BaseException, file: str, source: str) -> str:
             is_suspect = is_used and node not in rightly_used
             if is_suspect and isinstance(frame.f_locals.get(ast.unparse(node)), SearchStrategy):
                 return f"`{ast.unparse(node)}`"
-    return "Something on this line" if re.search(r"\wStrategy\b", str(error)) else ""
+    return "Something on this line" if re.search(r"'\w+Strategy'", str(error)) else ""

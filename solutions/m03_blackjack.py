@@ -38,24 +38,40 @@ A step runs from one choice to the next
 The dealer may draw many cards, but you have no say in them. So the dealer's whole turn can be the
 luck of one step, your "stick". All that you need of it is the chance of each final total.
 
-That is a small problem of the kind that you have been solving all along. To know how a hand ends,
-look one card ahead:
+Build the model from three helpers, in order. Each is checked as soon as you have written it. Only
+`blackjack_mdp` earns the mark, so you may also take a way of your own.
 
-    ends(hand) = the hand's own total, for certain, if the dealer sticks on it or it is bust
+First, `add_card` gives a hand after one more card. You and the dealer both use it.
+
+>>> print(add_card(0, False, 1), add_card(17, True, 9), add_card(17, False, 9))
+(11, True) (16, False) (26, False)
+
+Second, `dealer_ends` gives the chance of each final total. That is a small problem of the kind that
+you have been solving all along. To know how a hand ends, look one card ahead:
+
+    ends(hand) = the hand's own total, for certain, if that is dealer_sticks or more
     ends(hand) = the mean over the cards of ends(hand with that card), if not
 
-Take a deck of just 6 and 10, and a dealer who shows a 10. Half the time the next card makes 20. The
-other half it makes 16, and then either card is bust. So if you stick on 16, you win half the games
-and lose the rest. If you stick on 20, you win half and draw the rest:
+Take a deck of just 6 and 10, and a dealer who has a 10. Half the time the next card makes 20. The
+other half it makes 16, and then either card is bust:
 
->>> mdp = blackjack_mdp(deck=(6, 10))
->>> from .e09_value_iteration import value_iteration
->>> V, policy = value_iteration(mdp)
->>> print(V[mdp.states.index((16, 10, False))], V[mdp.states.index((20, 10, False))])
+>>> for total, chance in sorted(dealer_ends(10, False, (6, 10), 17).items()):
+...     print(total, chance)
+20 0.5
+22 0.25
+26 0.25
+
+Many orders of cards lead to the same hand. Work each hand out only once, or the full deck will be
+very slow. The line `@functools.cache` above the `def` does that for you.
+
+Third, `stick_reward` weights each win, loss and draw by its chance. Against that dealer, a 16 wins
+half the games and loses the rest. A 20 wins half and draws the rest:
+
+>>> print(stick_reward(16, 10, (6, 10), 17), stick_reward(20, 10, (6, 10), 17))
 0.0 0.5
 
-Many orders of cards lead to the same hand. Work each hand out once and keep the answer, in a dict
-or with `functools.cache`, or the full deck will be far too slow.
+What is left is a loop as in m02. A "stick" has one outcome, which ends the game. A "hit" has one
+for each card in the deck.
 
 The game ends, so you need a state for "over", or several if you like. Even that needs a legal
 action whose chances sum to 1: let it lead to itself, and pay 0. It is then worth 0, so the checks
@@ -101,11 +117,45 @@ DECK = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
 
 
 def add_card(total: int, usable_ace: bool, card: int) -> tuple[int, bool]:
-    """Count every ace as 1, and then one of them as 11 if there is room."""
-    lowest = total - 10 * usable_ace + card
+    """A hand's (total, usable_ace) after one more card, from 1 to 10.
+
+    An empty hand is (0, False). The hand is not bust yet, but the new total may be over 21.
+    """
+    # Count every ace as 1, and then one of them as 11 if there is room.
+    lowest = total + card - (10 if usable_ace else 0)
     if (usable_ace or card == 1) and lowest + 10 <= 21:
         return lowest + 10, True
     return lowest, False
+
+
+@functools.cache
+def dealer_ends(
+    total: int, usable_ace: bool, deck: tuple[int, ...], dealer_sticks: int
+) -> dict[int, float]:
+    """The chance of each total that the dealer may end on from this hand, as {total: chance}.
+
+    Any total over 21 means bust.
+    """
+    if total >= dealer_sticks:
+        return {total: 1.0}
+    ends: dict[int, float] = {}
+    for card in deck:
+        new_total, new_ace = add_card(total, usable_ace, card)
+        for end, chance in dealer_ends(new_total, new_ace, deck, dealer_sticks).items():
+            ends[end] = ends.get(end, 0.0) + chance / len(deck)
+    return ends
+
+
+def stick_reward(total: int, shown: int, deck: tuple[int, ...], dealer_sticks: int) -> float:
+    """The expected reward for sticking on `total`, when the dealer has only the card `shown`."""
+    dealers, usable_ace = add_card(0, False, shown)
+    reward = 0.0
+    for end, chance in dealer_ends(dealers, usable_ace, deck, dealer_sticks).items():
+        if end > 21 or end < total:
+            reward += chance
+        elif end > total:
+            reward -= chance
+    return reward
 
 
 def blackjack_mdp(deck: tuple[int, ...] = DECK, dealer_sticks: int = 17) -> MDP:
@@ -117,17 +167,6 @@ def blackjack_mdp(deck: tuple[int, ...] = DECK, dealer_sticks: int = 17) -> MDP:
     The deck holds cards from 1 to 10. dealer_sticks is from 12 to 21. Work out each of the dealer's
     hands only once, or it will be too slow.
     """
-
-    @functools.cache
-    def showdown(yours: int, dealers: int, usable_ace: bool) -> float:
-        """What you can expect once you have stuck, and the dealer has this hand."""
-        if dealers > 21:
-            return 1.0
-        if dealers >= dealer_sticks:
-            return float(np.sign(yours - dealers))
-        hands = [add_card(dealers, usable_ace, card) for card in deck]
-        return sum(showdown(yours, *hand) for hand in hands) / len(deck)
-
     states = list(itertools.product(range(12, 22), set(deck), (False, True)))
     index = {state: s for s, state in enumerate(states)}
     over, stick, hit = len(states), 0, 1
@@ -136,7 +175,7 @@ def blackjack_mdp(deck: tuple[int, ...] = DECK, dealer_sticks: int = 17) -> MDP:
     P[over, :, over] = 1
     for s, (total, shown, usable_ace) in enumerate(states):
         P[s, stick, over] = 1
-        R[s, stick] = showdown(total, *add_card(0, False, shown))
+        R[s, stick] = stick_reward(total, shown, deck, dealer_sticks)
         for card in deck:
             new_total, new_ace = add_card(total, usable_ace, card)
             if new_total > 21:

@@ -37,6 +37,7 @@ class Exercise:
     functions: tuple[str, ...]
     hints: tuple[str, ...]
     needs: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()  # Helpers in the stub that lead up to its function, for no mark.
     points: float = 1.0
     examples: int = 20  # How many cases Hypothesis draws for each check.
     home: Path = HOME

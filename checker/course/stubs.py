@@ -10,7 +10,7 @@ CODE = (ast.Lambda, ast.comprehension, ast.NamedExpr)  # A constant with one of 
 
 
 def stub(exercise: Exercise) -> str:
-    """The solution's lesson, imports, constants, and graded signatures with their docstrings.
+    """The solution's lesson, imports, constants, and the signature and docstring of each task.
 
     An instructor's comments stay out too. An exercise that comes filled in keeps everything.
     """
@@ -46,10 +46,10 @@ def _allowed(module: ast.Module, exercise: Exercise) -> list[ast.stmt]:
     functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
     if missing := [name for name in exercise.functions if name not in functions]:
         raise CourseError(f"{exercise.lesson} needs a `def {missing[0]}`, to cut its stub from.")
-    graded = [functions[name] for name in exercise.functions]
-    in_signatures = {name for f in graded for part in (f.args, f.returns) for name in _names(part)}
+    tasks = [functions[name] for name in functions if name in exercise.steps + exercise.functions]
+    in_signatures = {name for f in tasks for part in (f.args, f.returns) for name in _names(part)}
 
-    allowed: list[ast.stmt] = [*graded, *module.body[: ast.get_docstring(module) is not None]]
+    allowed: list[ast.stmt] = [*tasks, *module.body[: ast.get_docstring(module) is not None]]
     left_out = set(functions)
     for node in module.body:
         if _only_imports(node) or _is_constant(node, in_signatures, left_out):

@@ -161,7 +161,7 @@ def _fresh(exercise: Exercise, function: str) -> list[Arguments]:
             return call
 
     calls: list[Arguments] = []
-    for check in [check for check in checks_of(exercise)[function] if check.draws][:1]:
+    for check in [check for check in checks_of(exercise).get(function, []) if check.draws][:1]:
         for case in check.cases()[-FRESH_CALLS:]:
             with contextlib.suppress(Asked):
                 check.body(Eavesdropper(), **case)

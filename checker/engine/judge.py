@@ -13,6 +13,7 @@ from checker.engine.misfits import find_misfit
 from checker.engine.notes import notes_on
 from checker.engine.report import Failure, Result
 from checker.engine.stand_ins import StandIns
+from checker.engine.steps import first_bad_step
 from checker.engine.syntax import too_new
 from checker.runtime.child.accidents import Accident
 from checker.runtime.child.code import Code
@@ -187,7 +188,31 @@ class Judge:
             failure.function = function
             failure.hidden = first.check not in checks_of(exercise)[function]
             result.failures.append(failure)
+        if exercise.steps and not result.passed:
+            self._point_at_step(exercise, runner, outlines, result)
         return imports
+
+    def _point_at_step(
+        self, exercise: Exercise, runner: Runner, outlines: dict[str, Outline], result: Result
+    ) -> None:
+        """Show the first step that is wrong or unwritten, in place of the function it leads to."""
+        whole = next(iter(result.failures), None)
+        if whole and whole.hidden:
+            return
+        if not (found := first_bad_step(exercise, runner, outlines, only_called=bool(whole))):
+            return
+        step, function = found.calls[-1].function, exercise.functions[-1]
+        if isinstance(found.error, Accident) and (stub := self.unwritten(found.error)):
+            result.todo = [] if whole else [stub]
+            return
+        failure = explain(exercise, self.code, runner, found, outlines[step])
+        failure.function = function  # The mark is still this function's.
+        if whole:
+            failure.check = whole.check
+        else:
+            failure.check, failure.cause = checks_of(exercise)[function][0].name, step
+            self._failed[exercise.id, function] = found, outlines[step]
+        result.failures = [failure]
 
     def _may_hang(self, outline: Outline) -> bool:
         """Whether a function calls one that has timed out already."""

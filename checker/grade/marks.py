@@ -107,7 +107,7 @@ def without_its_text(found: Feedback, safe: list[Feedback], id: str, code: Versi
 
 def known_stubs(todo: list[str], course: Course) -> list[str]:
     """What is left to do, in no words but the course's own."""
-    stubs = [f"{name} in {e.file}" for e in course.exercises for name in e.functions]
+    stubs = [f"{name} in {e.file}" for e in course.exercises for name in e.steps + e.functions]
     known = {*stubs, *(exercise.file for exercise in course.exercises)}
     return [stub if stub in known else "A function in it" for stub in todo]
 

@@ -104,6 +104,8 @@ class Matcher:
         explains = best.explains - {0}  # The shown case may be on the panel too.
         if len(best.fractions) < 4 or len(explains) < max(2, 3 * len(best.misses - {0})):
             return None
+        if self._contradicted(best.mistake):
+            return None
         rivals = [c.mistake for c in self.candidates if len(explains - c.explains) < 2]
         if not (entry := self._one_name(rivals)):
             return None
@@ -117,6 +119,23 @@ class Matcher:
         enough = len(self.trials) > min(3, len(self.catalogue.panel))
         signs = self.catalogue.signs if enough and self.trials[0].error > 0 else []
         return next((Finding([entry]) for entry, test in signs if test(self.trials)), None)
+
+    def _contradicted(self, mistake: Mistake) -> bool:
+        """Whether the learner has a number exactly right that the mistake would have spoiled.
+
+        Whole numbers don't count, since a second mistake can give those by luck.
+        """
+        for index, trial in enumerate(self.trials):
+            outcome = self._outcome(mistake, index)
+            if (
+                trial.shaped
+                and isinstance(outcome, np.ndarray)
+                and outcome.shape == trial.got.shape
+            ):
+                right = close(trial.got, trial.want, 1e-11) & (trial.want.round(6) % 1 != 0)
+                if (right & ~close(outcome, trial.want, 1e-5)).any():
+                    return True
+        return False
 
     def _outcome(self, mistake: Mistake, index: int, is_pair: bool = False) -> Outcome | None:
         """None if it would take too long. What an earlier diagnosis left is charged for too."""

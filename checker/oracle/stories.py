@@ -59,20 +59,28 @@ def blackjack(deck: tuple[int, ...] = DECK, dealer_sticks: int = 17) -> MDP:
     P[:-1, 1, :-1] = hit
     P[:, :, -1] = (1 - P.sum(axis=2)).round(14)
     R[:-1, 1] = -P[:-1, 1, -1]
-    dealers = np.array([dealer(deck, dealer_sticks, card) for card in cards])
-    beaten = np.sign(totals[yours, None] - np.arange(23) % 22)  # To go bust is to score 0.
-    R[:-1, 0] = (beaten @ dealers.T).ravel().round(14)
+    dealers = np.array([dealer(deck, dealer_sticks, first_hand(card)) for card in cards])
+    R[:-1, 0] = sticking(totals[yours, None], dealers.T).ravel().round(14)
     states = [(hands[h][0], card, hands[h][1]) for h, card in itertools.product(yours, cards)]
     over = np.arange(len(P)) == len(hit)
     return MDP(P, R, 1, over, states=[*states, "over"], actions=("stick", "hit"))
 
 
-def dealer(deck: tuple[int, ...], sticks: int, card: int) -> Array:
+def first_hand(card: int) -> Hand:
+    return with_card((0, False), card)
+
+
+def sticking(total: int | Array, ends: Array) -> Array:
+    """The mean reward against these chances of the dealer's totals. To go bust is to score 0."""
+    return np.asarray(np.sign(total - np.arange(23) % 22) @ ends)
+
+
+def dealer(deck: tuple[int, ...], sticks: int, hand: Hand) -> Array:
     """The chance of each total that the dealer may end on, where 22 stands for bust."""
     hands, draw = _hands(deck)
     totals = np.array([total for total, _ in hands])
     move = np.where(totals[:, None] < sticks, draw, np.eye(len(hands)))
-    chances = np.linalg.matrix_power(move, 32)[hands.index(with_card((0, False), card))]
+    chances = np.linalg.matrix_power(move, 32)[hands.index(hand)]
     return np.bincount(totals.clip(0, 22), chances, 23)
 
 

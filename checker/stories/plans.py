@@ -59,6 +59,14 @@ def plan_values(mdp: MDP, profits: Numbers, risks: Numbers, *costs: float) -> Ar
     return np.where(yours.allowed, yours.value, right.value)
 
 
+def wrong_plans(mdp: MDP, profits: Numbers, risks: Numbers, *costs: float) -> list[Plan]:
+    """Those whose last week brings the wrong amount, shortest first."""
+    weeks = _weeks(profits, risks)
+    yours, right = follow(mdp, weeks), _follow_truth(machine(profits, risks, *costs), weeks)
+    misses = differs(yours.last_reward, right.last_reward) & yours.allowed
+    return [plans(weeks)[n] for n in np.flatnonzero(misses)]
+
+
 @functools.cache
 def plans(weeks: int) -> list[Plan]:
     """The shortest come first, starting with the empty one."""
@@ -113,5 +121,7 @@ def _sum_for(plan: Plan, profits: Numbers, risks: Numbers, rush: float) -> str:
     profit, risk = profits[min(age, len(profits) - 1)], risks[min(dirt, len(risks) - 1)]
     total = f"{1 - risk:g} * {profit:g} - {risk:g} * {rush:g} = {profit - risk * (profit + rush):g}"
     if unbroken == 1:
-        return f"Weeks run: {age} in all, {dirt} since it was clean.\nprofit - breakdown = {total}"
-    return f"With chance {unbroken:.4g} nothing has broken before that week.\nThen it is {total}"
+        counts = f"In the story, the weeks run are {age} in all, and {dirt} since it was clean."
+        return f"{counts}\nprofit - breakdown = {total}"
+    chance = f"In the story, nothing has broken before that week with chance {unbroken:.4g}."
+    return f"{chance}\nThen it brings {total}"

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,16 @@ from checker.expect import Mismatch, expect_type
 from checker.models import MDP, Array
 from checker.oracle import stories
 from checker.stories import contrast, differs, expect_gamma, positions, solve
+from checker.stories.hands import dealers_turn
 
 _solve_truth = functools.lru_cache(maxsize=64)(solve)
+
+
+class WrongSteps(NamedTuple):
+    """True for each entry of a model that is not the story's."""
+
+    P: Array
+    R: Array
 
 
 @dataclass(frozen=True)
@@ -58,7 +66,7 @@ class Story:
         for s in np.flatnonzero(mdp.terminal[states]):
             raise Mismatch(f"{self._with(s)} there is still a choice, but your state is terminal.")
         legal, allowed = mdp.legal[states][:, actions], self.truth.legal[: self.size]
-        self._compare_steps(mdp, legal & allowed)
+        self._compare_steps(mdp)
         for s, a in np.argwhere(wrong[:, :-1] & ~allowed):
             raise Mismatch(f"{self._told(s, a)}. The story forbids it, but in your MDP it is best.")
         for s, a in np.argwhere(allowed & ~legal & ~differs(right[:, :-1], right[:, -1:])):
@@ -68,25 +76,40 @@ class Story:
         amounts = contrast(yours[s, a], right[s, a])
         raise Mismatch(f"{start}, with the best choices to follow, is worth {amounts}.")
 
-    def _compare_steps(self, mdp: MDP, compared: Array) -> None:
-        """A wrong value spreads to every state before it. Find a step that is itself wrong."""
+    def steps(self, mdp: MDP) -> tuple[Array, Array] | None:
+        """P and R in the story's order. None if the model takes several steps for one of its."""
         states, actions = self.place(mdp)
         others = np.setdiff1d(np.arange(mdp.n_states), states)
         rows = mdp.P[states][:, actions]
         entered = others[rows[..., others].any(axis=(0, 1)) & ~mdp.terminal[others]]
         if mdp.P[entered][..., states].any():
-            return  # The model takes several steps for one of the story's.
-        P = rows[..., states]
-        R = mdp.R[states][:, actions] + mdp.gamma * rows[..., others] @ solve(mdp)[0][others]
-        true_P, true_R = self.truth.P[: self.size, :, : self.size], self.truth.R[: self.size]
-        for s, a in np.argwhere(differs(R, true_R) & compared):
+            return None
+        later = mdp.gamma * rows[..., others] @ solve(mdp)[0][others]
+        return rows[..., states], mdp.R[states][:, actions] + later
+
+    def wrong_steps(self, mdp: MDP) -> WrongSteps | None:
+        """Only the choices that both the story and the model allow are compared."""
+        if not (steps := self.steps(mdp)):
+            return None
+        states, actions = self.place(mdp)
+        compared = mdp.legal[states][:, actions] & self.truth.legal[: self.size]
+        P = differs(steps[0], self.truth.P[: self.size, :, : self.size]) & compared[..., None]
+        return WrongSteps(P, differs(steps[1], self.truth.R[: self.size]) & compared)
+
+    def _compare_steps(self, mdp: MDP) -> None:
+        """A wrong value spreads to every state before it. Find a step that is itself wrong."""
+        steps, wrong = self.steps(mdp), self.wrong_steps(mdp)
+        if not (steps and wrong):
+            return
+        P, R = steps
+        for s, a in np.argwhere(wrong.R):
             raise Mismatch(
-                f"{self._told(s, a)}. {self.reward} is {contrast(R[s, a], true_R[s, a])}.",
+                f"{self._told(s, a)}. {self.reward} is {contrast(R[s, a], self.truth.R[s, a])}.",
                 working=self.working(self.truth.states[s], self.truth.actions[a]),
             )
-        for s, a, t in np.argwhere(differs(P, true_P) & compared[..., None]):
+        for s, a, t in np.argwhere(wrong.P):
             arrival = f"{self.arrival} {self.situation(self.truth.states[t])}"
-            chances = contrast(P[s, a, t], true_P[s, a, t])
+            chances = contrast(P[s, a, t], self.truth.P[s, a, t])
             raise Mismatch(f"{self._told(s, a)}. {arrival} is {chances}.")
 
     def _with(self, s: Any) -> str:
@@ -110,7 +133,7 @@ def shop(capacity: int, demand: stories.Numbers, *amounts: float) -> Story:
         left = truth.P[stock, order] @ np.arange(capacity + 1)
         sold, paid = stock + order - left, f"{unit_cost:g} * {order} - {fee * (order > 0):g}"
         return (
-            f"On average you sell {sold:.4g}, and keep {left:.4g} for the night.\n"
+            f"In the story, you sell {sold:.4g} on average, and keep {left:.4g} for the night.\n"
             f"sales - bikes - fee - storage = {price:g} * {sold:.4g} - {paid} - {storage:g} * "
             f"{left:.4g}"
         )
@@ -131,10 +154,9 @@ def table(deck: tuple[int, ...] = stories.DECK, dealer_sticks: int = 17) -> Stor
 
     def working(label: tuple[int, int, bool], action: str) -> str:
         if action == "hit":
-            return f"You go bust with chance {-truth.R[truth.states.index(label), 1]:z.4g}."
-        ends = stories.dealer(deck, dealer_sticks, label[1])
-        chances = [f"{n if n < 22 else 'bust'}: {ends[n]:.3g}" for n in np.flatnonzero(ends)]
-        return f"The dealer ends on {', '.join(chances)}."
+            bust = -truth.R[truth.states.index(label), 1]
+            return f"In the story, you go bust with chance {bust:z.4g}."
+        return dealers_turn(stories.dealer(deck, dealer_sticks, stories.first_hand(label[1])))
 
     reward = "The average reward of that move"
     return Story(truth, situation, str, reward, "The chance of playing on with", working)

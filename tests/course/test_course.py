@@ -30,7 +30,7 @@ def test_a_lessons_example_runs(exercise):
 def test_a_stub_has_its_solutions_signature_and_docstring_and_no_more(exercise):
     solved = functions(exercise.solution.read_text(encoding="utf-8"))
     unsolved = functions(stub(exercise))
-    assert tuple(unsolved) == exercise.functions
+    assert tuple(unsolved) == exercise.steps + exercise.functions
     for name, function in unsolved.items():
         solved[name].body[1:] = ast.parse("raise NotImplementedError").body
         solved[name].decorator_list = []  # A test's @given is the learner's to write.

@@ -3,6 +3,9 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from checker.models.blackjack import with_card
+from checker.oracle.stories import DECK, first_hand
+from checker.stories.hands import expect_dealer, expect_hand, expect_stick
 from checker.stories.situations import table
 
 # A deck with both 2 and 3 gives the dealer very many ways to draw. The book's game covers that.
@@ -22,3 +25,30 @@ def test_blackjack_mdp_gives_every_move_its_value(impl, deck, dealer_sticks):
 
 def test_blackjack_mdp_is_by_default_the_books_game(impl):
     table().expect(impl.blackjack_mdp())
+
+
+# The steps earn nothing. `kata` tries them while blackjack_mdp does not pass.
+RULES = [((6, 10), 17), ((7, 7, 9), 14), ((1, 6, 10, 10), 17), ((1, 5, 9), 21), (DECK, 17)]
+
+
+def step_add_card(impl):
+    hands = [(total, False) for total in (0, *range(2, 22))]
+    hands += [(total, True) for total in range(11, 22)]
+    for hand in hands:
+        for card in range(1, 11):
+            expect_hand(impl.add_card(*hand, card), with_card(hand, card))
+
+
+def step_dealer_ends(impl):
+    for deck, dealer_sticks in RULES:
+        for card in sorted(set(deck), reverse=True):
+            hand = first_hand(card)
+            expect_dealer(impl.dealer_ends(*hand, deck, dealer_sticks), hand, deck, dealer_sticks)
+
+
+def step_stick_reward(impl):
+    for deck, dealer_sticks in RULES:
+        for shown in sorted(set(deck), reverse=True):
+            for total in (16, 18, 20, 21):
+                call = total, shown, deck, dealer_sticks
+                expect_stick(impl.stick_reward(*call), *call)

@@ -98,6 +98,23 @@ def test_a_mistake_that_agrees_only_now_and_then_is_not_named():
     assert found(lambda r, gamma, v: r + v * (1 if gamma < 0.6 else 7)) is None
 
 
+@pytest.mark.parametrize(("last_is_right", "names"), [(False, ["gamma-omitted"]), (True, None)])
+def test_a_name_is_ruled_out_by_a_right_number_that_it_would_have_spoiled(last_is_right, names):
+    def both(*args):
+        return np.array([backup(*args), 2 * backup(*args)])
+
+    def learners(reward, gamma, value):
+        result = both(reward**3, 1, value)
+        if last_is_right and reward and value:
+            result[1] = both(reward, gamma, value)[1]
+        return result
+
+    trials = [Trial(args, {}, learners(*args), both(*args)) for args in [PANEL[0], *PANEL]]
+    matcher = Matcher(Catalogue(both, PANEL), trials)
+    finding = matcher.single() or matcher.pair() or matcher.part()
+    assert (finding and [entry.name for entry in finding.entries]) == names
+
+
 def test_mistakes_that_the_panel_cannot_tell_apart_are_not_named():
     panel = [(1, 0.5, 0), (0, 0, 0), (2, 0.5, 0)]
     catalogue = Catalogue(backup, panel)

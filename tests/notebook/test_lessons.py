@@ -148,7 +148,8 @@ def test_the_examples_run_with_the_solution_in_place(exercise, notebooks, run):
     for cell in notebooks[exercise.id]:
         source = "".join(cell["source"])
         if source.startswith("check("):
-            run(f"from exercises.{exercise.id} import {', '.join(exercise.functions)}")
+            names = ", ".join(exercise.steps + exercise.functions)
+            run(f"from exercises.{exercise.id} import {names}")
         elif cell["cell_type"] == "code":
             printed = run(source)
             if "print(" in source and cell["metadata"].get("tags"):

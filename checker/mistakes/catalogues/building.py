@@ -176,13 +176,7 @@ terminal_as_indices = error_sign(
     "terminal-as-indices", r"terminal must .*(not be a set|has shape \(\d*,?\)|only True)"
 )
 
-# For the stories, where many mistakes spoil the sum of a row alike.
-BAD_ROWS = [
-    error_sign("row-left-empty", "sum to 0, not 1|has no legal action"),
-    error_sign("outcome-lost", r"sum to 0\.\d+, not 1"),
-    error_sign("outcome-counted-twice", r"sum to [1-9][\d.]*, not 1"),
-]
-# Those that BAD_ROWS names, and those that are rare in a story.
+# Those that a story's signs name, and those that are rare in a story.
 NOT_IN_STORIES = [
     *["probabilities-ignored", "repeats-share-one-reward", "repeats-counted-again"],
     *["first-outcome-only", "mean-for-sum", "gamma-on-reward", "reward-omitted"],

@@ -30,7 +30,18 @@ def overwriting(whole_lot: bool, request_rate: float, return_rate: float, top: i
     return table
 
 
+def carrying(request_rate: float, return_rate: float, top: int) -> Array:
+    table = np.zeros((top + 1, top + 1))
+    for morning_cars in range(top + 1):
+        cars = morning_cars
+        for asked, p in enumerate(truth.buckets(request_rate, cars)):
+            cars = max(cars - asked, 0)
+            table[morning_cars, cars:] += p * truth.buckets(return_rate, top - cars)
+    return table
+
+
 table.mistakes(
+    stock_carried_between_outcomes=carrying,
     repeats_overwritten=each([False, True], overwriting),
     full_state_skipped=[
         lambda a, b, top: np.vstack([table(a, b, top)[:-1], np.zeros(top + 1)]),

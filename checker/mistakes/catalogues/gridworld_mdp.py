@@ -203,6 +203,10 @@ costs.mistakes(
         lambda P, lands: np.einsum("sas->sa", P) - 1,
         lambda P, lands: blocked(lands)[..., 0] - 1,
     ],
+    only_walls_cost=[
+        lambda P, lands: -np.einsum("sas->sa", P),
+        lambda P, lands: -1.0 * blocked(lands)[..., 0],
+    ],
     goal_reward_only=lambda P, lands: P[..., [0, -1]].sum(axis=2),
     reward_once_per_outcome=[
         lambda P, lands: 3 * costs(P, lands),

@@ -1,69 +1,44 @@
-"""Known mistakes in blackjack_mdp."""
+"""Known mistakes in blackjack_mdp, and in the three steps towards it."""
 
-import functools
 import itertools
-from collections import Counter
-from collections.abc import Callable
+import re
 
 import numpy as np
 
-from checker.mistakes import HANGS, Catalogue, Identity, Trial, always, each, step
-from checker.mistakes.catalogues.building import BAD_ROWS
+from checker.mistakes import HANGS, Catalogue, Identity, Trial, always, step
+from checker.mistakes.catalogues import blackjack_rules as rules
+from checker.mistakes.catalogues import building, story_signs
+from checker.mistakes.catalogues.blackjack_rules import Deck, Ends, shares
 from checker.mistakes.trials import error_sign
 from checker.models import MDP, Array
 from checker.models.blackjack import Hand, with_card
 from checker.oracle.stories import DECK, blackjack
+from checker.stories.hands import chances_of, hand_of
 from checker.stories.situations import table
 
-Draw = Callable[[Hand, int], Hand]
 HANDS = list(itertools.product(range(12, 22), (False, True)))
-YOURS = np.array([total for total, _ in HANDS])
+STICK, HIT = 0, 1
 
 
-def game(deck: tuple[int, ...] = DECK, dealer_sticks: int = 17) -> MDP:
-    cards, shown = chances(deck), sorted(set(deck))
-    your_draw, dealers_draw = draws((with_card, with_card))
-    your_most, dealers_most = highest((21, 21))
-    stops, pay = stopping(dealer_sticks), payoffs()
-
-    @functools.cache
-    def showdown(hand: Hand) -> Array:
-        """What each of your hands can expect against this one."""
-        if hand[0] > dealers_most:
-            return dealer_bust(pay, hand[0])
-        if (stop := np.asarray(stops(hand))).all():
-            return pay(hand[0])
-        later = sum(p * showdown(dealers_draw(hand, card)) for card, p in cards.items())
-        return np.where(stop, pay(hand[0]), later)
+def game(deck: Deck = DECK, dealer_sticks: int = 17) -> MDP:
+    cards, shown = rules.chances((shares, shares))[0](deck), sorted(set(deck))
+    draw, most = rules.draws((with_card, with_card))[0], rules.highest((21, 21))[0]
+    stick = rules.sticking(deck, dealer_sticks)
 
     hit = np.zeros((len(HANDS), len(HANDS) + 1))  # The last column is for going bust.
     for (h, hand), (card, p) in itertools.product(enumerate(HANDS), cards.items()):
-        after = your_draw(hand, card)
-        column = HANDS.index(after) if after[0] <= your_most else -1
+        total, usable_ace = draw(hand, card)
+        column = HANDS.index((max(total, 12), usable_ace)) if total <= most else -1
         hit[h, column] = added(hit[h, column], p)
     states = [(total, card, ace) for total, ace in HANDS for card in shown]
     P, R = np.zeros((len(states) + 1, 2, len(states) + 1)), np.zeros((len(states) + 1, 2))
-    P[:-1, 1, :-1] = np.kron(hit[:, :-1], np.eye(len(shown)))
-    P[:-1, 1, -1] = hit[:, -1].repeat(len(shown))
-    P[:-1, 0, -1], P[-1, :, -1] = 1, staying_over(1.0)
-    R[:-1, 0] = np.transpose([showdown(first_card(dealers_draw, card)) for card in shown]).ravel()
-    R[:-1, 1] = bust(P[:-1, 1, -1])
+    P[:-1, HIT, :-1] = np.kron(hit[:, :-1], np.eye(len(shown)))
+    P[:-1, HIT, -1] = hit[:, -1].repeat(len(shown))
+    P[:-1, STICK, -1], P[-1, :, -1] = 1, staying_over(1.0)
+    R[:-1, STICK] = [stick(total, card) for total, card, _ in states]
+    R[:-1, HIT] = bust(P[:-1, HIT, -1], len(deck))
     over = np.arange(len(P)) == len(states)
-    return MDP(P, R, 1, over, states=[*states, "over"], actions=("stick", "hit"))
-
-
-@step
-def chances(deck: tuple[int, ...]) -> dict[int, float]:
-    return {card: count / len(deck) for card, count in Counter(deck).items()}
-
-
-chances.mistakes(
-    cards_equally_likely=lambda deck: chances(tuple(set(deck))),
-    deck_hard_coded=[
-        lambda deck: chances(DECK),
-        lambda deck: {card: deck.count(card) / 13 for card in deck},
-    ],
-)
+    return MDP(P, R, 1, over, states=[*states, "over"], actions=moves(("stick", "hit")))
 
 
 @step
@@ -78,107 +53,23 @@ staying_over = Identity[float]()  # The chance that the end leads to itself.
 staying_over.mistakes(row_left_empty=always(0))
 
 
-def for_either(wrong: Draw) -> list[Callable[..., tuple[Draw, Draw]]]:
-    """Versions in which both players draw wrongly, only you do, and only the dealer does."""
-    return always((wrong, wrong), (wrong, with_card), (with_card, wrong))
-
-
-def dropping(total: int, usable_ace: bool) -> Hand:
-    return (total - 10, False) if total > 21 and usable_ace else (total, usable_ace)
-
-
-def never_drops(hand: Hand, card: int) -> Hand:
-    return (hand[0] + card, True) if hand[1] else with_card(hand, card)
-
-
-def stays_usable(hand: Hand, card: int) -> Hand:
-    total, usable_ace = with_card(hand, card)
-    return total, usable_ace or hand[1]
-
-
-def always_eleven(hand: Hand, card: int) -> Hand:
-    return (hand[0] + 11, False) if card == 1 and hand[0] > 10 else with_card(hand, card)
-
-
-draws = Identity[tuple[Draw, Draw]]()  # How a card changes your hand, and the dealer's.
-draws.mistakes(
-    ace_never_drops=for_either(never_drops),
-    ace_stays_usable=for_either(stays_usable)[:2],
-    ace_always_eleven=for_either(always_eleven)[:2],
-    drawn_ace_is_one=for_either(lambda hand, card: dropping(hand[0] + card, hand[1]))[:1],
-    second_ace_spoils_first=for_either(
-        lambda hand, card: dropping(hand[0] + (11 if card == 1 else card), hand[1] or card == 1)
-    ),
-    usable_ace_forgotten=for_either(
-        lambda hand, card: (with_card(hand, card)[0], card == 1 and hand[0] <= 10)
-    ),
-)
+moves = Identity[tuple[str, str]]()
+moves.mistakes(actions_mislabelled=lambda labels: labels[::-1])
 
 
 @step
-def first_card(draw: Draw, card: int) -> Hand:
-    return (11, True) if card == 1 else (card, False)
-
-
-first_card.mistakes(
-    dealers_ace_is_one=lambda draw, card: (card, False),
-    ace_never_drops=lambda draw, card: (11 if card == 1 else card, False),
-)
-first_card.style(lambda draw, card: draw((0, False), card), matters_to=[draws])
-
-
-highest = Identity[tuple[int, int]]()  # The most that you and the dealer can have, and not be bust.
-highest.mistakes(bust_at_21=always((20, 20), (20, 21), (21, 20)))
-
-
-@step
-def stopping(limit: int) -> Callable[[Hand], bool | Array]:
-    """Whether the dealer stops on a hand."""
-    return lambda hand: hand[0] >= limit
-
-
-stopping.mistakes(
-    dealer_stops_late=lambda limit: stopping(limit + 1),
-    dealer_limit_hard_coded=lambda limit: stopping(17),
-    dealer_hits_soft=lambda limit: lambda hand: hand[0] >= limit + hand[1],
-    dealer_plays_to_win=lambda limit: lambda hand: (hand[0] >= limit) | (hand[0] > YOURS),
-)
-
-
-@step
-def payoffs() -> Callable[[int], Array]:
-    """What each of your hands gets against the dealer's final total."""
-    return paying((-1, 0, 1))
-
-
-def paying(amounts: tuple[int, int, int]) -> Callable[[int], Array]:
-    return lambda dealers: np.array(amounts)[np.sign(YOURS - dealers) + 1]
-
-
-payoffs.mistakes(
-    draw_not_zero=each([(-1, 1, 1), (-1, -1, 1)], paying),
-    loss_is_free=each([(0, 0, 1)], paying),
-)
-
-
-@step
-def dealer_bust(pay: Callable[[int], Array], total: int) -> Array:
-    return np.ones(len(HANDS))
-
-
-dealer_bust.mistakes(
-    dealer_bust_not_a_win=[lambda pay, total: pay(total), lambda pay, total: 0 * YOURS]
-)
-
-
-@step
-def bust(chance: Array) -> Array:
+def bust(chance: Array, cards: int) -> Array:
     return -chance
 
 
 bust.mistakes(
-    bust_is_free=lambda chance: 0 * chance,
-    bust_not_weighted=lambda chance: -1.0 * (chance > 0),
+    bust_is_free=lambda chance, cards: 0 * chance,
+    bust_not_weighted=[
+        lambda chance, cards: -1.0 * (chance > 0),
+        lambda chance, cards: -chance * cards,
+    ],
+    bust_overwritten=lambda chance, cards: (chance > 0) / -cards,
+    bust_is_paid=lambda chance, cards: chance,
 )
 
 
@@ -189,17 +80,105 @@ def dealer_hands_not_kept(trials: list[Trial]) -> bool:
     return trials[0].got is HANGS and not any(trial.wrong for trial in trials[1:])
 
 
-def aces_mishandled(trials: list[Trial]) -> bool:
+def bust_has_no_state(trials: list[Trial]) -> bool:
+    found = re.search(r"(?:KeyError|ValueError): \((\d+), \d+, \w+\)", str(trials[0].result))
+    return bool(found and int(found[1]) > 21)
+
+
+def wrong_states(trials: list[Trial], action: int) -> list[tuple[Deck, int, bool]]:
+    """(The deck, the dealer's card, your usable ace) wherever an action's own step is wrong."""
+    found = []
+    for trial, wrong in zip(trials, story_signs.wrong_steps(table, trials)):
+        labels, deck = table(*trial.args).truth.states, (trial.args or [DECK])[0]
+        for s in np.flatnonzero(wrong.R[:, action] | wrong.P[:, action].any(axis=1)):
+            _, shown, usable_ace = np.array(labels[s]).tolist()
+            found.append((deck, shown, bool(usable_ace)))
+    return found
+
+
+def dealers_first_ace_wrong(trials: list[Trial]) -> bool:
+    shown = {card for _, card, _ in wrong_states(trials, STICK)}
+    return shown == {1} and not wrong_states(trials, HIT)
+
+
+def dealers_aces_mishandled(trials: list[Trial]) -> bool:
     """Not every deck with an ace need show it."""
-    decks = [(trial.args or [DECK])[0] for trial in trials if trial.wrong]
-    return trials[0].shaped and len(decks) > 2 and all(1 in deck for deck in decks)
+    decks = {deck for deck, _, _ in wrong_states(trials, STICK)}
+    return len(decks) > 1 and all(1 in deck for deck in decks) and not wrong_states(trials, HIT)
 
 
+def aces_mishandled(trials: list[Trial]) -> bool:
+    decks = {deck for deck, _, _ in wrong_states(trials, HIT)}
+    return len(decks) > 1 and all(1 in deck for deck in decks)
+
+
+def hit_leads_elsewhere(trials: list[Trial]) -> bool:
+    steps = story_signs.wrong_steps(table, trials)
+    return bool(steps) and steps[0].P[:, HIT].any() and not any(wrong.R.any() for wrong in steps)
+
+
+def stick_does_not_end(trials: list[Trial]) -> bool:
+    steps = story_signs.wrong_steps(table, trials[:1])
+    return bool(steps) and steps[0].P[:, STICK].any()
+
+
+RULES = [((1, 6, 10, 10), 17), ((6, 10), 17), ((1, 2, 9), 16), ((7, 7, 9), 14), ((1, 3, 8), 19)]
 blackjack_mdp = Catalogue(
     blackjack,
-    [((1, 6, 10, 10), 17), ((6, 10), 17), ((1, 2, 9), 16), ((7, 7, 9), 14), ((1, 3, 8), 19)],
+    RULES,
     view=lambda mdp, *rules: table(*rules).values(mdp),
     model=game,
-    signs=[*BAD_ROWS, dealer_draws_for_ever, dealer_hands_not_kept, aces_mishandled],
+    without=["drops-without-ace"],  # The dealer would draw for ever.
+    signs=[
+        *story_signs.REFUSALS,
+        building.terminal_as_indices,
+        error_sign("row-left-empty", "sum to 0, not 1|has no legal action"),
+        dealer_draws_for_ever,
+        dealer_hands_not_kept,
+        bust_has_no_state,
+        dealers_first_ace_wrong,
+        dealers_aces_mishandled,
+        aces_mishandled,
+        hit_leads_elsewhere,
+        stick_does_not_end,
+    ],
+    seconds=0.3,
+)
+
+
+def next_hand(total: int, usable_ace: bool, card: int) -> Hand:
+    return rules.draws((with_card, with_card))[0]((total, usable_ace), card)
+
+
+add_card = Catalogue(
+    next_hand,
+    [
+        *[(0, False, 1), (10, False, 1), (11, False, 1), (15, False, 1), (12, False, 9)],
+        *[(17, False, 9), (13, True, 2), (17, True, 4), (17, True, 9), (12, True, 1)],
+        *[(20, True, 1), (21, True, 1), (21, True, 10)],
+    ],
+    view=lambda hand, *_: hand_of(hand),
+)
+
+
+def final_totals(total: int, usable_ace: bool, deck: Deck, dealer_sticks: int) -> Ends:
+    ends = rules.dealer(deck, with_card)
+    return ends((total, usable_ace), rules.stopping(dealer_sticks)(0))
+
+
+dealer_ends = Catalogue(
+    final_totals,
+    [(*with_card((0, False), card), deck, limit) for deck, limit in RULES for card in deck[:2]],
+    view=lambda ends, *_: chances_of(ends),
+    sums_to_one=True,
+    without=["dealer-plays-to-win"],
+    signs=[dealer_draws_for_ever, dealer_hands_not_kept],
+    seconds=0.3,
+)
+
+stick_reward = Catalogue(
+    lambda total, shown, deck, dealer_sticks: rules.sticking(deck, dealer_sticks)(total, shown),
+    [(total, deck[i], deck, limit) for deck, limit in RULES for i, total in enumerate([18, 21])],
+    without=["drops-without-ace"],
     seconds=0.3,
 )

@@ -47,7 +47,7 @@ def edited(exercise: Exercise, count: int, rng: random.Random, worker: Worker) -
             lines = code.modules[exercise.id].decode().splitlines()
             start = fix.line - 1
             lines[start : start + len(fix.before.splitlines())] = fix.after.splitlines()
-            name = f"{submission.id}, edited to: {fix.after.strip()}"
+            name = f"{submission.id}, with {fix.before.strip()!r} edited to {fix.after.strip()!r}"
             yield Suspect(name, code.replacing({exercise.id: "\n".join(lines).encode()}))
 
 

@@ -30,6 +30,14 @@ def random_mdp(rng: np.random.Generator, gamma: float) -> MDP:
     return MDP(P, R * rng.choice([0.01, 1, 30]), gamma, terminal, legal)
 
 
+def random_maze(rng: np.random.Generator) -> MDP:
+    """A step that is left to chance may end the episode, so no proper policy takes very long."""
+    mdp = random_mdp(rng, 0.5)
+    end = np.arange(mdp.n_states) == rng.integers(mdp.n_states)
+    P = np.where(mdp.P.max(axis=2, keepdims=True) < 1, 0.9 * mdp.P + 0.1 * end, mdp.P)
+    return as_maze(MDP(P, mdp.R, 0.5, mdp.terminal | end, mdp.legal))
+
+
 def random_policy(rng: np.random.Generator, mdp: MDP) -> Array:
     weights = rng.random(mdp.legal.shape) ** 3 * mdp.legal
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))
@@ -46,7 +54,7 @@ def random_jack(rng: np.random.Generator, jack: CarRental) -> CarRental:
 def enlarged(case: dict[str, Any], rng: np.random.Generator, exercise: str) -> dict[str, Any]:
     """A check's case, with larger arguments of the same names. Any other argument is kept."""
     gamma = case["mdp"].gamma if "mdp" in case else 0.5
-    mdp = as_maze(random_mdp(rng, 0.5)) if exercise == "e15_gridworld" else random_mdp(rng, gamma)
+    mdp = random_maze(rng) if exercise == "e15_gridworld" else random_mdp(rng, gamma)
     jack = random_jack(rng, case.get("jack", CarRental()))
     pairs = truth.pairs(jack)
     live = ~mdp.terminal

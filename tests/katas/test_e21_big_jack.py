@@ -74,6 +74,14 @@ def test_solve_jack_when_every_rental_makes_a_loss(impl):
         expect_solution(impl, replace(jack, capacity=2, rental_income=-7.5))
 
 
+def test_solve_jack_finds_a_distant_gain(impl):
+    # Lot 1 loses 1 a day until it is empty, and only one car can leave each night. A move pays only
+    # if the later ones follow, so policy iteration needs about a round for each car.
+    jack = CarRental(8, 1, (1e-3, 1e-6), (2e-6, 3e-6), rental_income=-1e3, move_cost=0.7)
+    for each in (jack, mirrored(jack)):
+        expect_solution(impl.patiently(10), each, tol=0.05)
+
+
 def test_solve_jack_lets_values_be_very_low(impl):
     def expect_worth(impl, value):
         expect_solution(impl, replace(LESSON, rental_income=value), precision=1e-9)

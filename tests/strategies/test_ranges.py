@@ -106,6 +106,22 @@ def test_20_rounds_are_too_few_in_other_solvers(run, name, function, check):
     assert run(name, f"{function} = lambda mdp: improve(mdp, best_of(mdp.R), 20)", check)[0]
 
 
+@pytest.mark.parametrize("start", ["moves", "-moves", "-abs(moves)"])
+def test_five_rounds_are_too_few_for_jack(run, start):
+    source = """
+from .e13_jack_mdp import jack_mdp
+
+def solve_jack(jack, tol):
+    mdp, moves, size = jack_mdp(jack), np.array([-1, 0, 1]), jack.capacity + 1
+    policy = best_of(np.where(mdp.legal, {}, -np.inf))
+    for _ in range({}):
+        policy = best_of(np.where(mdp.legal, mdp.R + 0.9 * mdp.P @ value_of(mdp, policy), -np.inf))
+    return value_of(mdp, policy).reshape(size, size), (policy @ moves).reshape(size, size)
+"""
+    assert run("e21", source.format(start, 5), "distant")[0]
+    assert not run("e21", source.format(start, 15), "distant")[0]
+
+
 @pytest.mark.parametrize("guess", ["0", "mdp.R[:, 0] / (1 - mdp.gamma)"])
 @pytest.mark.parametrize(
     ("name", "function", "sweeps", "check"),

@@ -46,10 +46,10 @@ episode is cut off after a single step, and TD still finds that. With the bug, i
 >>> print(td_prediction(env, np.ones((1, 1)), 300, gamma=0.9, alpha=0.5, rng=rng).round(3))
 [10.]
 
-Nor can you leave out the test of `terminated`, and trust V to be 0 where an episode ends. Some
-worlds have no separate state for the end. When you stick in Gymnasium's Blackjack, next_state is
-the hand that you already held, and only the flag says that the game is over. If both flags are
-True, the episode did terminate, so the target is the reward.
+The book leaves out the test of `terminated`, and trusts V to be 0 where an episode ends. You can't,
+because some worlds have no separate state for the end. When you stick in Gymnasium's Blackjack,
+next_state is the hand that you already held, and only the flag says that the game is over. If both
+flags are True, the episode did terminate, so the target is the reward.
 
 This is why run_episode won't serve here: its list says neither how the episode ended, nor where.
 As in s01, let the flags end each episode, and set no limit of your own on its steps.

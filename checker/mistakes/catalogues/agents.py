@@ -228,6 +228,8 @@ def epsilon_shrinks(trials: list[Trial]) -> bool:
     episodes, strayed = [], []
     for trial, sample in samples_in(trials[1:]):
         env, _, gamma, alpha, epsilon, _ = trial.args
+        if env is BANDIT and len({taken.action for taken in sample.steps}) == 1:
+            return False  # It did not explore even at the start.
         if epsilon == 1:
             rows = replay.replay(sample.steps, env.mdp.R.shape, gamma, alpha).rows
             for row, taken in zip(rows, sample.steps):

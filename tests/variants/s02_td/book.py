@@ -1,4 +1,4 @@
-"""The book's pseudocode, which relies on a terminal state's value staying 0. It ignores `rng`."""
+"""The book's pseudocode, with a test of `terminated` added. It ignores `rng`."""
 
 import random
 from collections import defaultdict
@@ -11,7 +11,7 @@ def td_prediction(env, policy, episodes, gamma, alpha, rng):
         while True:
             A = random.choices(range(len(policy[S])), policy[S])[0]
             S2, R, terminated, truncated, _ = env.step(A)
-            V[S] += alpha * (R + gamma * V[S2] - V[S])
+            V[S] += alpha * (R + (0 if terminated else gamma * V[S2]) - V[S])
             S = S2
             if terminated or truncated:
                 break

@@ -20,7 +20,8 @@ def q_learning(env, episodes, gamma, alpha, epsilon, rng):
         while True:
             action = epsilon_greedy(Q[state], epsilon, rng)
             after, reward, terminated, truncated, _ = env.step(action)
-            Q[state][action] += alpha * (reward + gamma * max(Q[after]) - Q[state][action])
+            later = 0 if terminated else max(Q[after])
+            Q[state][action] += alpha * (reward + gamma * later - Q[state][action])
             if terminated or truncated:
                 break
             state = after
@@ -34,10 +35,11 @@ def sarsa(env, episodes, gamma, alpha, epsilon, rng):
         while True:
             action = epsilon_greedy(Q[state], epsilon, rng)
             if waiting:
-                s, a, reward = waiting
-                Q[s][a] += alpha * (reward + gamma * Q[state][action] - Q[s][a])
+                s, a, reward, discount = waiting
+                Q[s][a] += alpha * (reward + discount * Q[state][action] - Q[s][a])
             if done:
                 break
             after, reward, terminated, truncated, _ = env.step(action)
-            waiting, state, done = (state, action, reward), after, terminated or truncated
+            waiting = state, action, reward, 0 if terminated else gamma
+            state, done = after, terminated or truncated
     return Q

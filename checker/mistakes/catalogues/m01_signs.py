@@ -22,6 +22,12 @@ def count_not_capped(trials: list[Trial]) -> bool:
     return all(map(overruns, trials))
 
 
+def index_past_last_state(trials: list[Trial]) -> bool:
+    profits, risks = trials[0].args[:2]
+    size = len(profits) * len(risks)
+    return size > 3 and trials[0].says(rf"index \d+ is out of bounds .* size {size}$")
+
+
 def mispaid(trials: list[Trial]) -> list[Plan]:
     """The plans whose last week brings the wrong amount on any of these calls."""
     if not story_signs.are_models(trials):
@@ -67,6 +73,8 @@ SIGNS = [
     story_signs.action_leads_nowhere,
     error_sign("new-state-renamed", r"(KeyError|ValueError): \(0, 0\)"),
     count_not_capped,
+    index_past_last_state,
+    error_sign("entry-past-end-of-list", "tuple index out of range"),
     story_signs.whole_numbers_only,
     service_leads_elsewhere,
     replacing_leads_elsewhere,

@@ -39,7 +39,7 @@ def bike_shop(
         outcomes = list(zip(morning, demand, (takings(price * paying) + costs + apart).tolist()))
         P[stock, action] = row(size, listed(outcomes, stock + order))
         R[stock, action] = mean_reward(outcomes) - apart - paid_again(bill, len(demand))
-    return MDP(P, given_R(R, gamma), gamma, legal=given_legal(legal))
+    return MDP(P, given_R(by_stock(R), gamma), gamma, legal=given_legal(legal))
 
 
 amounts = Identity[Numbers]()  # The price, unit_cost, fee and storage.
@@ -53,6 +53,10 @@ amounts.mistakes(
     ],
     bikes_paid_twice=lambda given: (given[0] - given[1], *given[1:]),
 )
+
+
+by_stock = Identity[Array]()
+by_stock.mistakes(reward_axes_swapped=np.transpose)
 
 
 customers = Identity[Array]()

@@ -53,6 +53,19 @@ def next_stock_wrong(trials: list[Trial]) -> bool:
     return bool(steps) and steps[0].P.any() and not any(wrong.R.any() for wrong in steps)
 
 
+def demand_read_past_its_end(trials: list[Trial]) -> bool:
+    """Only a demand that is shorter than the list of stocks is overrun."""
+    overrun = [trial for trial in trials if trial.says("tuple index out of range")]
+    return trials[0].says("tuple index") and all(len(t.args[1]) <= t.args[0] for t in overrun)
+
+
+def ordering_days_wrong(trials: list[Trial]) -> bool:
+    steps = wrong_steps(shop, trials)
+    if not steps or any(wrong.P[:, 0].any() or wrong.R[:, 0].any() for wrong in steps):
+        return False
+    return bool(steps[0].R.any())
+
+
 def amount_sign(name: str, argument: int) -> Callable[[list[Trial]], bool]:
     """P is right, and so is R whenever one amount of money is 0."""
 
@@ -76,10 +89,12 @@ SIGNS = [
     order_does_not_fit,
     story_signs.action_leads_nowhere,
     error_sign("stock-below-zero", r"(KeyError|ValueError): -\d+( is not in|$)"),
+    demand_read_past_its_end,
     story_signs.whole_numbers_only,
     next_stock_wrong,
     amount_sign("sales-wrong", 2),
     amount_sign("cost-of-bikes-wrong", 3),
     amount_sign("fee-wrong", 4),
     amount_sign("storage-wrong", 5),
+    ordering_days_wrong,
 ]

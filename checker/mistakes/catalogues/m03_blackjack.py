@@ -37,7 +37,7 @@ def game(deck: Deck = DECK, dealer_sticks: int = 17) -> MDP:
     P[:-1, STICK, -1], P[-1, :, -1] = 1, staying_over(1.0)
     R[:-1, STICK] = [stick(total, card) for total, card, _ in states]
     R[:-1, HIT] = bust(P[:-1, HIT, -1], len(deck))
-    over = np.arange(len(P)) == len(states)
+    over = ending(np.arange(len(P)) == len(states))
     return MDP(P, R, 1, over, states=[*states, "over"], actions=moves(("stick", "hit")))
 
 
@@ -51,6 +51,10 @@ added.mistakes(repeats_overwritten=lambda so_far, chance: chance)
 
 staying_over = Identity[float]()  # The chance that the end leads to itself.
 staying_over.mistakes(row_left_empty=always(0))
+
+
+ending = Identity[Array]()
+ending.mistakes(terminal_inverted=np.logical_not)
 
 
 moves = Identity[tuple[str, str]]()
@@ -80,9 +84,18 @@ def dealer_hands_not_kept(trials: list[Trial]) -> bool:
     return trials[0].got is HANGS and not any(trial.wrong for trial in trials[1:])
 
 
+def missing_total(trial: Trial) -> int:
+    """Your total in a state that was looked up and not found, or else 0."""
+    found = re.search(r"(?:KeyError|ValueError): \((\d+), \d+, \w+\)", str(trial.result))
+    return int(found[1]) if found else 0
+
+
 def bust_has_no_state(trials: list[Trial]) -> bool:
-    found = re.search(r"(?:KeyError|ValueError): \((\d+), \d+, \w+\)", str(trials[0].result))
-    return bool(found and int(found[1]) > 21)
+    return missing_total(trials[0]) > 21
+
+
+def hand_has_no_state(trials: list[Trial]) -> bool:
+    return 12 <= missing_total(trials[0]) <= 21
 
 
 def wrong_states(trials: list[Trial], action: int) -> list[tuple[Deck, int, bool]]:
@@ -117,6 +130,19 @@ def hit_leads_elsewhere(trials: list[Trial]) -> bool:
     return bool(steps) and steps[0].P[:, HIT].any() and not any(wrong.R.any() for wrong in steps)
 
 
+def stick_ignores_your_total(trials: list[Trial]) -> bool:
+    """Against each card of the dealer's, every hand gets the same for sticking."""
+    if not wrong_states(trials, STICK):
+        return False
+    for trial in trials:
+        story = table(*trial.args)
+        steps = story.steps(trial.result)
+        cards = len(set((trial.args or [DECK])[0]))
+        if not steps or np.ptp(steps[1][:, STICK].reshape(-1, cards), axis=0).max() > 1e-9:
+            return False
+    return True
+
+
 def stick_does_not_end(trials: list[Trial]) -> bool:
     steps = story_signs.wrong_steps(table, trials[:1])
     return bool(steps) and steps[0].P[:, STICK].any()
@@ -136,6 +162,8 @@ blackjack_mdp = Catalogue(
         dealer_draws_for_ever,
         dealer_hands_not_kept,
         bust_has_no_state,
+        hand_has_no_state,
+        stick_ignores_your_total,
         dealers_first_ace_wrong,
         dealers_aces_mishandled,
         aces_mishandled,

@@ -66,7 +66,11 @@ best_value.mistakes(
     best_starts_at_zero=lambda Q, now, _: Q[now.step.next_state].max(initial=0),
     **WRONG_VALUES,
 )
-taken_value.mistakes(q_learning_for_sarsa=best_value.right, **WRONG_VALUES)
+taken_value.mistakes(
+    q_learning_for_sarsa=best_value.right,
+    next_action_for_its_value=lambda Q, now, _: now.next_action or 0,
+    **WRONG_VALUES,
+)
 
 
 def played(

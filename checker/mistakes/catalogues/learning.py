@@ -45,10 +45,13 @@ def learn(Q: Array, moves: Iterable[Move], gamma: float, alpha: float, value: Ne
             entry = now.step.state, now.step.action
             counts[entry] += 1
             ahead = value(read_from(Q, frozen, entry, alpha), now) if goes_on(taken) else 0.0
-            change = error(now.step, discount(gamma), ahead, baseline(Q, now))
+            old = baseline(Q, now)
+            change = error(now.step, discount(gamma), ahead, old)
             size = slowed(step_size(alpha, counts[entry], taken), counts.sum() - 1)
             entries = written(now)
-            Q[entries] = moved(Q[entries], size, bracketed(change, taken.reward, size))
+            Q[entries] = branched(
+                taken, Q[entries], size, bracketed(change, taken.reward, old, size)
+            )
     return reported(Q, first.episode + 1 if first else 1)
 
 
@@ -245,15 +248,16 @@ slowed.mistakes(
 
 
 @step
-def bracketed(error: float, reward: float, alpha: float) -> float:
+def bracketed(error: float, reward: float, old: float, alpha: float) -> float:
     """What alpha multiplies."""
     return error
 
 
 bracketed.mistakes(
     alpha_on_part_of_error=[
-        lambda error, reward, alpha: reward + (error - reward) / alpha,
-        lambda error, reward, alpha: reward / alpha + error - reward,
+        lambda error, reward, old, alpha: reward + (error - reward) / alpha,
+        lambda error, reward, old, alpha: reward / alpha + error - reward,
+        lambda error, reward, old, alpha: reward - old + (error - reward + old) / alpha,
     ]
 )
 
@@ -277,3 +281,13 @@ moved.mistakes(
     moves_away_from_target=lambda old, alpha, error: old - alpha * error,
     whole_numbers_only=lambda old, alpha, error: np.trunc(old + alpha * error),
 )
+
+
+@step
+def branched(taken: Transition, old: float, alpha: float, error: float) -> float:
+    """Code may have a line of its own for a step that terminates, and be wrong in only one line."""
+    return moved(old, alpha, error)
+
+
+branched.style(lambda taken, *args: (moved if taken.terminated else moved.right)(*args), [moved])
+branched.style(lambda taken, *args: (moved.right if taken.terminated else moved)(*args), [moved])

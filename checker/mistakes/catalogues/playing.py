@@ -106,6 +106,7 @@ def _all_but(index: int, rows: Array, epsilon: float) -> Array:
 
 exploring.mistakes(
     never_explores=lambda q, epsilon: exploring(q, 0.0),
+    likeliest_action_taken=lambda q, epsilon: certain(exploring(q, epsilon).argmax(axis=1), q),
     always_explores=lambda q, epsilon: exploring(q, 1.0),
     epsilon_reversed=lambda q, epsilon: exploring(q, 1 - epsilon),
     epsilon_hard_coded=each([0.1, 0.05, 0.2], lambda fixed, q, epsilon: exploring(q, fixed)),

@@ -105,9 +105,8 @@ def mean_returns(episodes: list[Episode], n_states: int, gamma: float) -> Array:
     G = 0.0
     for episode in counted(episodes):
         states, actions, rewards = map(np.array, zip(*episode))
-        found = returns(rewards, discount(gamma), left_over(G))
         steps = credited(states, actions)
-        found = each_afresh(found, steps)
+        found = each_afresh(along(steps, rewards, discount(gamma), left_over(G)), steps)
         for t in steps:
             totals[states[t]] = added(totals[states[t]], found[t], counts[states[t]])
             counts[states[t]] += 1
@@ -148,7 +147,21 @@ def left_over(G: float) -> float:
     return 0.0
 
 
-left_over.mistakes(return_carried_over=lambda G: G)
+left_over.mistakes(return_carried_over=lambda G: G, return_starts_above_zero=always(1.0))
+
+
+@step
+def along(steps: Array, rewards: Array, gamma: float, G: float) -> Array:
+    return returns(rewards, gamma, G)
+
+
+def _first_visits_only(steps: Array, rewards: Array, gamma: float, G: float) -> Array:
+    found, steps = np.zeros(len(rewards)), np.sort(steps)
+    found[steps] = returns(rewards[steps], gamma, G)
+    return found
+
+
+along.mistakes(later_visits_pay_nothing=_first_visits_only)
 
 
 @step
@@ -203,6 +216,7 @@ credited.mistakes(
     stops_at_a_second_visit=lambda states, a: np.flatnonzero(
         np.isin(range(len(states)), credited(states, a)).cumprod()
     ),
+    only_later_visits_counted=lambda states, a: np.setdiff1d(range(len(a)), credited(states, a)),
     start_state_only=lambda *_: np.array([0]),
     first_step_skipped=lambda states, a: np.setdiff1d(credited(states, a), [0]),
     last_step_skipped=lambda states, a: np.setdiff1d(credited(states, a), [len(states) - 1]),

@@ -20,6 +20,7 @@ from checker.mistakes.catalogues.playing_signs import (
     samples_in,
 )
 from checker.mistakes.sampled import Choices, Sampled, fits
+from checker.mistakes.trials import error_sign
 from checker.models import Array
 from checker.runtime.child.sampling import RngRecipe, Sample
 
@@ -82,6 +83,7 @@ epsilon_greedy = Sampled(
     faults=[
         not_a_method_of_rng,
         draw_not_called,
+        error_sign("chances-do-not-sum-to-one", "robabilities do not sum to 1"),
         value_for_action,
         not_an_action,
         chances_for_action,

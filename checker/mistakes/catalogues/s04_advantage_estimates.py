@@ -12,8 +12,7 @@ def estimates(rewards: Array, values: Array, last_value: float, gamma: float, la
     values = given(values, last_value)
     ahead = following(read_ahead(values, rewards), last_value)
     delta = errors(rewards, values, ahead, gamma, lam)
-    A = summed(delta, fading(gamma, lam), carried(last_value))
-    return reported(scaled(A, lam), values)
+    return reported(faded(delta, gamma, lam, carried(last_value)), values)
 
 
 @step
@@ -25,11 +24,20 @@ read_ahead.mistakes(reward_for_next_value=lambda values, rewards: rewards)
 
 
 @step
-def scaled(A: Array, lam: float) -> Array:
-    return A
+def faded(delta: Array, gamma: float, lam: float, later: float) -> Array:
+    return summed(delta, fading(gamma, lam), later)
 
 
-scaled.mistakes(estimates_scaled_by_lam=[lambda A, lam: (1 - lam) * A, lambda A, lam: lam * A])
+faded.mistakes(
+    estimates_scaled_by_lam=[
+        lambda delta, gamma, lam, later: (1 - lam) * faded(delta, gamma, lam, later),
+        lambda delta, gamma, lam, later: lam * faded(delta, gamma, lam, later),
+    ],
+    power_of_one_factor=[
+        lambda delta, gamma, lam, later: gamma * summed(delta, lam, later),
+        lambda delta, gamma, lam, later: lam * summed(delta, gamma, later),
+    ],
+)
 
 
 @step
@@ -137,7 +145,15 @@ summed.mistakes(
         lambda delta, fade, later: fade * summed(delta, fade, later),
         lambda delta, fade, later: fade * summed(delta, 1.0, later),
     ],
-    own_error_for_later_ones=lambda delta, fade, _: delta + fade * delta,
+    own_error_for_later_ones=[
+        lambda delta, fade, _: delta + fade * delta,
+        lambda delta, fade, later: delta * summed(np.ones(len(delta)), fade, later),
+    ],
+    own_error_left_out=[
+        lambda delta, fade, later: summed(delta, fade, later) - delta,
+        lambda delta, fade, later: np.append(summed(delta, fade, later)[1:], 0),
+    ],
+    one_fade_for_all=lambda delta, fade, later: summed(delta, 1.0, later) * powers(fade, delta),
     added_to_running_return=lambda delta, fade, later: summed(delta, 1 + fade, later),
 )
 

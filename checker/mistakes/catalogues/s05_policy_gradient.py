@@ -206,6 +206,7 @@ scores.mistakes(
         lambda Q, V, policy: Q * (1 - policy),
         lambda Q, V, policy: scores(Q, V, policy) * (1 - policy),
     ],
+    state_value_for_advantage=lambda Q, V, policy: V[:, None] + 0 * Q,
     baseline_added=lambda Q, V, policy: Q + V[:, None],
     gradient_points_downhill=lambda Q, V, policy: V[:, None] - Q,
     advantage_wrong_baseline=[

@@ -16,7 +16,8 @@ from checker.runtime.child.accidents import Accident
 from checker.runtime.child.wire import Foreign
 
 COURSE = built_in()
-FUNCTIONS = [(exercise, name) for exercise in COURSE.select(()) for name in exercise.functions]
+EXERCISES = [*COURSE.select(()), *COURSE.select(("m",))]
+FUNCTIONS = [(e, name) for e in EXERCISES for name in e.steps + e.functions]
 catalogues = pytest.mark.parametrize(("exercise", "name"), FUNCTIONS, ids=[n for _, n in FUNCTIONS])
 
 

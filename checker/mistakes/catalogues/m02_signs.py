@@ -50,7 +50,7 @@ def order_does_not_fit(trials: list[Trial]) -> bool:
 
 def next_stock_wrong(trials: list[Trial]) -> bool:
     steps = wrong_steps(shop, trials)
-    return bool(steps) and steps[0].P.any() and not any(wrong.R.any() for wrong in steps)
+    return bool(steps and steps[0].P.any()) and not any(wrong.R.any() for wrong in steps)
 
 
 def demand_read_past_its_end(trials: list[Trial]) -> bool:

@@ -127,7 +127,7 @@ def aces_mishandled(trials: list[Trial]) -> bool:
 
 def hit_leads_elsewhere(trials: list[Trial]) -> bool:
     steps = story_signs.wrong_steps(table, trials)
-    return bool(steps) and steps[0].P[:, HIT].any() and not any(wrong.R.any() for wrong in steps)
+    return bool(steps and steps[0].P[:, HIT].any()) and not any(wrong.R.any() for wrong in steps)
 
 
 def stick_ignores_your_total(trials: list[Trial]) -> bool:
@@ -145,7 +145,7 @@ def stick_ignores_your_total(trials: list[Trial]) -> bool:
 
 def stick_does_not_end(trials: list[Trial]) -> bool:
     steps = story_signs.wrong_steps(table, trials[:1])
-    return bool(steps) and steps[0].P[:, STICK].any()
+    return bool(steps and steps[0].P[:, STICK].any())
 
 
 RULES = [((1, 6, 10, 10), 17), ((6, 10), 17), ((1, 2, 9), 16), ((7, 7, 9), 14), ((1, 3, 8), 19)]

@@ -58,7 +58,7 @@ def show_edits(folder: Folder, exercise: Exercise) -> None:
     console = render.terminal()
     for failure in placed(result, code).failures:
         console.print(failure.function or failure.file, style="bold")
-        missed = f"No one small edit mends it. {failure.clue or failure.message}"
+        missed = f"{failure.clue or 'No one small edit fixes it.'} {failure.message}"
         console.print(render.fix(failure.fix, code.folder) if failure.fix else missed)
     if not result.failures:
         console.print(f"Nothing that you have written in {exercise.id} is wrong.")

@@ -241,13 +241,13 @@ def table(data: Table) -> RenderableType:
 def next_step(result: Result, folder: Path) -> Text:
     """The one thing to do about an exercise that has not passed."""
     if result.blocked_by and result.failures[0].cell:
-        task = f"mend the exercise that this one imports, {result.blocked_by[0]}"
+        task = f"fix the exercise that this one imports, {result.blocked_by[0]}"
         return Text.assemble(("Next: ", "bold"), task)
     if result.blocked_by:
-        task, file = "mend the exercise that this one imports,", f"{result.blocked_by[0]}.py"
+        task, file = "fix the exercise that this one imports,", f"{result.blocked_by[0]}.py"
     elif result.failures:
         first = result.failures[0]
-        task, file = f"mend {first.cause or first.function or 'the error'} in", first.file
+        task, file = f"fix {first.cause or first.function or 'the error'} in", first.file
     else:
         function, _, file = result.todo[0].rpartition(" in ")
         task = f"write {function} in" if function else f"run `kata reset {file[:-3]}` to restore"

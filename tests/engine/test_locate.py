@@ -184,6 +184,9 @@ SHOP = """\
 from model import expected, discounted
 
 class Shop:
+    def weeks(self, days):
+        return [days * week for week in range(LIMIT + 1)]
+
     def income(self, days, stock, fee):
         best = 0
         for _ in range(5):
@@ -204,12 +207,17 @@ class Shop:
     [
         ("takings = 0", "takings = stock", "", True),
         ("                    takings = 0\n", "", "", False),  # An old value does the work.
+        ("takings = 0", "takings = max(takings, 0)", "", False),
+        ("takings = 0", "takings *= 1", "", False),
         ("best + table", "best + table + day", "", False),
         ("best + table", "best", "", False),  # The table is made for nothing.
         ("day < stock", "day == day", "", False),
         ("stock += 1", "stock += 0", "", False),
+        ("stock += 1", "day = stock", "", False),
         ("stock += 1", "stock += _", "", False),
-        ("        return", "        best = fee\n        return", "", False),
+        ("return best", "best = fee\n        return best", "", False),
+        ("LIMIT + 1", "LIMIT + days", "", False),
+        ("LIMIT + 1", "days + 1", "", True),
         ("range(5)", "range(stock)", "", False),
         ("expected(days)", "discounted(expected(days))", "", False),
         ("expected(days)", "discounted(days)", "", True),

@@ -94,7 +94,8 @@ def _for_arrays(scope: Scope, node: ast.expr, x: str, kind: str) -> Iterator[Pro
     if kind[:1] == "i" and scope.has_numpy:
         yield from ((3, f"np.minimum({x}, {count})") for count in scope.variables(node, "i0"))
     yield from ((2, f"{factor} * {x}") for factor in scope.variables(node, "f0"))
-    for other in scope.variables(node, f"f{ndim}") + scope.entries(node, "f", ndim):
+    others = scope.variables(node, f"f{ndim}") + scope.entries(node, "f", ndim)
+    for other in others if kind[:1] != "b" else ():
         yield from [(3.5, f"{other} * {x}"), (4, f"{other} + {x}"), (5, f"{x} - {other}")]
     for mask in _masks(scope, node, ndim):
         if kind[:1] == "b":

@@ -22,7 +22,8 @@ MAX_LINES, MAX_LENGTH = 3, 110  # Of a piece.
 NAMINGS = 3  # How many ways to rename a piece are tried.
 MAX_REPLACEMENTS, MAX_INSERTIONS = 900, 300
 NAME = re.compile(r"(?<![\w.'])[^\W\d]\w*(?!\w|=[^=]|')")  # Not an attribute, nor a keyword.
-BLOCKS = (ast.For, ast.While, ast.If, ast.With, ast.Try)
+# Another seed passes only by luck, and few learners would write `map` or `lambda`.
+UNWANTED = re.compile(r"\b(seed|map|lambda)\b")
 TOKEN = re.compile(r"\w+|[^\w\s(),.\x01\x02]+")  # Brackets, added or not, are no tokens.
 
 # For each variable of a right version, the likeliest of the learner's, each after its score.
@@ -60,9 +61,7 @@ def borrowed(scope: Scope, donors: Sequence[ast.stmt]) -> Iterator[Edit]:
 def _replacements(scope: Scope, pieces: Sequence[Piece]) -> Iterator[Edit]:
     source = scope.source
     nodes: list[ast.stmt | ast.expr] = [*statements_in(scope), *scope.expressions]
-    sites = [(node, _tokens(ast.unparse(node))) for node in nodes if height(node) <= MAX_LINES]
-    # To put something in place of a whole loop or branch would hide the mistake in it.
-    sites = [(node, words) for node, words in sites if not isinstance(node, BLOCKS)]
+    sites = [(node, _tokens(ast.unparse(node))) for node in nodes if _is_plain(node)]
     for piece in pieces:
         tokens = _tokens(piece.text)
         for node, others in sites:
@@ -73,10 +72,10 @@ def _replacements(scope: Scope, pieces: Sequence[Piece]) -> Iterator[Edit]:
             # All of a value or a test may be wrong, but a piece that goes inside must resemble it.
             is_whole = isinstance(source.parents[node], ast.stmt | ast.comprehension)
             likeness = _likeness(tokens, others) + 0.1 * is_whole
-            if likeness >= 0.2 and not _reuses_index(scope, node, piece):
-                text = piece.text.replace("\n", "\n" + " " * node.col_offset)
+            if likeness >= 0.2:
+                text = piece.text if piece.is_statement else bracketed(piece.text)
                 rank = 7.5 - 4 * likeness - 2 * piece.fit
-                yield source.replace(rank, node, text if piece.is_statement else bracketed(text))
+                yield source.replace(rank, node, text)
 
 
 def _insertions(scope: Scope, pieces: Sequence[Piece]) -> Iterator[Edit]:
@@ -86,7 +85,7 @@ def _insertions(scope: Scope, pieces: Sequence[Piece]) -> Iterator[Edit]:
         ready = max((scope.first_lines[name] for name in names), default=0)
         is_update = not re.match(r"[\w, ]+ = ", piece.text) or len(set(names)) < len(names)
         for gap in places:
-            if gap.line >= ready and not _reuses_index(scope, gap.beside, piece):
+            if gap.line >= ready:
                 distance = abs(piece.position - _position(scope.part, gap.line))
                 rank = 5.5 - 2 * piece.fit + 2 * distance + (0 if is_update else 1.5)
                 yield inserted(scope.source, rank, gap, piece.text)
@@ -98,17 +97,24 @@ def _pieces(scope: Scope, donor: ast.FunctionDef, matches: Matches) -> Iterator[
     values = [n for n in expressions_in(donor) if not isinstance(n, ast.Name | ast.Constant)]
     nodes: list[ast.stmt | ast.expr] = [*nodes_in(donor, ast.stmt)[1:], *values]
     for node in nodes:
-        if height(node) > MAX_LINES or isinstance(node, ast.With | ast.AnnAssign):
+        if not _is_plain(node):
             continue
-        loops = [each for each in ast.walk(node) if isinstance(each, ast.comprehension | ast.For)]
+        loops = nodes_in(node, ast.comprehension)
         bound = {name for loop in loops for name in names_in(loop.target)}
         is_statement, position = isinstance(node, ast.stmt), _position(donor, node.lineno)
         for text in _spelled_out(node, formulas):
             free = [name for name in dict.fromkeys(NAME.findall(text)) if name not in bound]
-            is_luck = "seed" in text  # Other random numbers may pass, and they fix nothing.
-            if len(text) <= MAX_LENGTH and known.issuperset(free) and not is_luck:
+            if len(text) <= MAX_LENGTH and known.issuperset(free) and not UNWANTED.search(text):
                 for fit, names in _namings([name for name in free if name in matches], matches):
                     yield Piece(_replaced(text, names), is_statement, fit, position)
+
+
+def _is_plain(node: ast.stmt | ast.expr) -> bool:
+    """Whether a node does one thing. A whole loop or branch would hide a mistake, not fix it."""
+    match node:
+        case ast.AnnAssign() | ast.Assign([ast.Tuple()], ast.Tuple()):
+            return False
+    return height(node) <= MAX_LINES and not isinstance(getattr(node, "body", None), list)
 
 
 def _formulas(function: ast.FunctionDef) -> dict[str, str]:
@@ -219,17 +225,13 @@ def _replaced(text: str, names: Mapping[str, str]) -> str:
 
 
 def _text(node: ast.AST) -> str:
-    """A node as source, without the second pair of brackets in `sum((x for x in xs))`."""
+    """A node as source, without the extra brackets of `(x, y)` and `sum((x for x in xs))`."""
     text = ast.unparse(node)
+    if isinstance(pair := node.value if isinstance(node, ast.Return) else node, ast.Tuple):
+        text = text.replace(ast.unparse(pair), bracketed(ast.unparse(pair)[1:-1]))
     for inner in map(ast.unparse, nodes_in(node, ast.GeneratorExp)):
         text = text.replace(f"({inner})", inner)
     return text
-
-
-def _reuses_index(scope: Scope, node: ast.stmt | ast.expr, piece: Piece) -> bool:
-    """Whether a piece is a loop over a variable that a loop around this statement counts with."""
-    words = piece.text.split()
-    return words[0] == "for" and words[1] in scope.indices(node)
 
 
 def _position(function: ast.stmt, line: int) -> float:

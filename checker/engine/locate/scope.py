@@ -23,6 +23,7 @@ from checker.runtime.worker import Runner
 MAX_STEPS = 60_000
 MAX_INDICES = 4
 KIND = re.compile(r"[bif][0-9]|other")
+LABELS = (".states", ".actions")  # Where they are numbers, they would pass for indices.
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -127,6 +128,7 @@ class Scope:
             for name, kind in reversed(self.kinds.items())
             if self.first_lines.get(name.partition(".")[0], 0) <= line
             and (not kinds or kind in kinds)
+            and not name.endswith(LABELS)
         ]
 
     def entries(self, node: ast.stmt | ast.expr, letter: str, ndim: int = 0) -> list[str]:

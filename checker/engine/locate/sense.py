@@ -22,18 +22,21 @@ def makes_sense(source: Source, edit: Edit, mistake: str) -> bool:
 
 def _adds_a_flaw(source: Source, old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
     return (
-        bool(_unread(new) - _unread(old))
+        bool((_unread(new) - _unread(old)) & first_lines(old).keys())
         or bool(_stale(new) - _stale(old))
         or _idle(new) > _idle(old)
+        or bool(_set_counters(new) - _set_counters(old))
         or _overwrites(old, new)
         or _changes_a_limit(old, new)
+        or _adds_to_a_limit(old, new)
         or _changes_a_meaning(source, old, new)
     )
 
 
 def _unread(function: ast.FunctionDef) -> set[str]:
-    """The variables whose values are computed for nothing. Filling an array does not read it."""
+    """The variables whose values are computed for nothing. To fill one is not to read it."""
     filled = [n.value for n in nodes_in(function, ast.Subscript) if isinstance(n.ctx, ast.Store)]
+    filled += [n.value for n in nodes_in(function, ast.Attribute) if n.attr in ("append", "extend")]
     while inner := [node.value for node in filled if isinstance(node, ast.Subscript)]:
         filled = inner + [node for node in filled if not isinstance(node, ast.Subscript)]
     names = [name for name in nodes_in(function, ast.Name) if name not in filled]
@@ -57,6 +60,11 @@ def _stale(function: ast.FunctionDef) -> set[str]:
                     known = (walk(body, use(items, known) | counters) - counters) | known
                 case ast.While(test, body):
                     known = walk(body, use(test, known))
+                case ast.Assign(_, value):
+                    known = use(node, use(value, known))
+                case ast.AugAssign(target):
+                    stale.update((own & names_in(target)) - known)
+                    known = use(node, known)
                 case ast.Return() | ast.Continue() | ast.Raise():
                     return use(node, known) | own  # Nothing that follows is reached from here.
                 case _:
@@ -100,6 +108,16 @@ def _idle(function: ast.FunctionDef) -> int:
     return count
 
 
+def _set_counters(function: ast.FunctionDef) -> set[str]:
+    """The variables of `for` loops that are also given a value inside their loop."""
+    return {
+        name
+        for loop in nodes_in(function, ast.For)
+        for name in names_in(loop.target)
+        if name != "_" and any(name in first_lines(node) for node in loop.body)
+    }
+
+
 def _overwrites(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
     """Whether a block sets a variable once more, when the line that sets it should have changed."""
 
@@ -122,19 +140,40 @@ def _changes_a_limit(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
     return len(before) == len(after) and not fixed <= {ast.unparse(loop.iter) for loop in after}
 
 
+def _adds_to_a_limit(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
+    """Whether a fixed range keeps its number and gains a name, as in `range(LIMIT + n)`."""
+    ranges = (
+        [call for call in nodes_in(function, ast.Call) if ast.unparse(call.func) == "range"]
+        for function in (old, new)
+    )
+    for before, after in zip(*ranges):
+        is_fixed = first_lines(old).keys().isdisjoint(names_in(before))
+        limit = set(tokens(ast.unparse(before))) - {"range", "0", "1", "+", "-", ","}
+        is_kept = bool(limit) and limit <= set(tokens(ast.unparse(after)))
+        if is_fixed and is_kept and len(names_in(after)) > len(names_in(before)):
+            return True
+    return False
+
+
 def _changes_a_meaning(source: Source, old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
     """Whether a variable's value now goes through one more of the course's functions.
 
     Its name is then no longer true, as in `Q = advantages(compute_Q(mdp, V), V)`.
     """
-    functions = {name for name in source.definitions if name not in ("np", "math")}
+
+    known = set(source.definitions)
 
     def makers(function: ast.FunctionDef) -> dict[str, set[str]]:
         assignments = nodes_in(function, ast.Assign)
-        return {ast.unparse(n.targets[0]): functions & set(names_in(n.value)) for n in assignments}
+        return {ast.unparse(n.targets[0]): known & set(names_in(n.value)) for n in assignments}
 
     now = makers(new)
-    return any(made and made < now.get(name, made) for name, made in makers(old).items())
+    grown = [
+        now[name] - made
+        for name, made in makers(old).items()
+        if made and made < now.get(name, made)
+    ]
+    return any(added - {"np", "math"} for added in grown)
 
 
 def _agrees(source: Source, edit: Edit, mistake: str) -> bool:

@@ -16,7 +16,7 @@ def partial(source: Source, edit: Edit) -> Iterator[Edit]:
     """Only some of an edit's changes, so that more of the line stays as the learner wrote it."""
     edit = source.tidied(edit)
     texts = source.text[edit.start : edit.end], edit.text
-    if "\n" in "".join(texts):
+    if "\n" in "".join(texts) or _is_reordered(*texts):
         return
     old, new = (re.findall(r"[\w.]+|[<>=!*/+-]+|\W", text) for text in texts)
     stretches = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
@@ -30,8 +30,13 @@ def partial(source: Source, edit: Edit) -> Iterator[Edit]:
 
 def simpler(source: Source, edit: Edit) -> Iterator[Edit]:
     """The edit with one thing around its change cut out. The shortest result ranks first."""
+    edit = source.tidied(edit)
     edited = source.after(edit)
-    for node in _around(source, edit, edited):
+    around = list(_around(source, edit, edited))
+    for node in around:
+        numbers = [n for n in ast.iter_child_nodes(node) if isinstance(n, ast.Constant)]
+        if isinstance(node, ast.BinOp) and any(number not in around for number in numbers):
+            continue  # The learner's own `/ 2` stays, even if the checks can do without it.
         for cut in _cuts(edited, node):
             yield _joined(edit, edited, cut._replace(rank=len(cut.text) - cut.end + cut.start))
 
@@ -49,7 +54,7 @@ def _around(source: Source, edit: Edit, edited: Source) -> Iterator[ast.expr | a
     """The expressions that touch the changed characters, and the statements that they belong to."""
     old = source.text[edit.start : edit.end]
     new = edited.text[edit.start : edit.start + len(edit.text)]
-    if sorted(tokens(old)) == sorted(tokens(new)) or (not new and old.endswith("\n")):
+    if _is_reordered(old, new) or (not new and old.endswith("\n")):
         return  # The learner's own code was only moved or deleted.
     same = shared_start(old, new)
     first = edit.start + same
@@ -63,6 +68,10 @@ def _around(source: Source, edit: Edit, edited: Source) -> Iterator[ast.expr | a
                 start, end = edited.span(node)
                 if start <= last and first <= end:
                     yield node
+
+
+def _is_reordered(old: str, new: str) -> bool:
+    return sorted(tokens(old)) == sorted(tokens(new))
 
 
 def _cuts(source: Source, node: ast.expr | ast.stmt) -> Iterator[Edit]:

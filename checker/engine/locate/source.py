@@ -108,6 +108,8 @@ class Source:
         meaning = ast.dump(parse(self.edited(edit)))
         if self.text[edit.start - 1 : edit.start] + self.text[edit.end : edit.end + 1] == "()":
             edit = edit._replace(start=edit.start - 1, end=edit.end + 1, text=bracketed(edit.text))
+        doubled = f"\\(({OPEN}[^{OPEN}{CLOSE}]*{CLOSE})\\)"
+        edit = edit._replace(text=re.sub(doubled, r"\1", edit.text))
         while pair := re.search(f"{OPEN}([^{OPEN}{CLOSE}]*){CLOSE}", edit.text):
             head, tail = edit.text[: pair.start()], edit.text[pair.end() :]
             bare = edit._replace(text=head + pair[1] + tail)

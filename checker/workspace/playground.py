@@ -28,7 +28,9 @@ def names_from(exercises: Sequence[Exercise]) -> dict[str, Any]:
     for exercise in exercises:
         with contextlib.suppress(Exception):  # One that is broken may not be needed.
             module = vars(importlib.import_module(f"{PACKAGE}.{exercise.id}"))
-            names |= {name: module[name] for name in exercise.functions}
+            names |= {
+                name: module[name] for name in exercise.steps + exercise.functions if name in module
+            }
     return names
 
 

@@ -208,6 +208,9 @@ error.mistakes(
         t.reward + gamma * (t.reward if t.terminated else ahead) - old
     ),
     discount_shrinks=lambda t, gamma, ahead, old: t.reward + gamma**t.episode * ahead - old,
+    error_overwritten=lambda t, gamma, ahead, old: (
+        t.reward - old if t.terminated else gamma * ahead
+    ),
     old_value_added=lambda t, gamma, ahead, old: t.reward + gamma * ahead + old,
     gamma_on_reward_only=lambda t, gamma, ahead, old: gamma * t.reward + ahead - old,
     future_subtracted=lambda t, gamma, ahead, old: t.reward - gamma * ahead - old,

@@ -240,6 +240,10 @@ def added(total: float, G: float, count: float) -> float:
 
 added.mistakes(
     total_overwritten=lambda total, G, count: G,
+    running_mean_wrong=[
+        lambda total, G, count: total / max(count, 1) * (count + 1) + G,
+        lambda total, G, count: total + G * (count + 1),
+    ],
     halfway_to_each_return=[
         lambda total, G, count: (total / count + G) / 2 * (count + 1) if count else G,
         lambda total, G, count: (total / max(count, 1) + G) / 2 * (count + 1),

@@ -10,7 +10,7 @@ from checker.models import Array
 
 def estimates(rewards: Array, values: Array, last_value: float, gamma: float, lam: float) -> Array:
     values = given(values, last_value)
-    ahead = following(read_ahead(values, rewards), last_value)
+    ahead = following(read_ahead(values, rewards), final(last_value, gamma))
     delta = errors(rewards, values, ahead, gamma, lam)
     return reported(faded(delta, gamma, lam, carried(last_value)), values)
 
@@ -24,20 +24,11 @@ read_ahead.mistakes(reward_for_next_value=lambda values, rewards: rewards)
 
 
 @step
-def faded(delta: Array, gamma: float, lam: float, later: float) -> Array:
-    return summed(delta, fading(gamma, lam), later)
+def final(last_value: float, gamma: float) -> float:
+    return last_value
 
 
-faded.mistakes(
-    estimates_scaled_by_lam=[
-        lambda delta, gamma, lam, later: (1 - lam) * faded(delta, gamma, lam, later),
-        lambda delta, gamma, lam, later: lam * faded(delta, gamma, lam, later),
-    ],
-    power_of_one_factor=[
-        lambda delta, gamma, lam, later: gamma * summed(delta, lam, later),
-        lambda delta, gamma, lam, later: lam * summed(delta, gamma, later),
-    ],
-)
+final.mistakes(last_value_discounted_twice=lambda last_value, gamma: gamma * last_value)
 
 
 @step
@@ -155,6 +146,23 @@ summed.mistakes(
     ],
     one_fade_for_all=lambda delta, fade, later: summed(delta, 1.0, later) * powers(fade, delta),
     added_to_running_return=lambda delta, fade, later: summed(delta, 1 + fade, later),
+)
+
+
+@step
+def faded(delta: Array, gamma: float, lam: float, later: float) -> Array:
+    return summed(delta, fading(gamma, lam), later)
+
+
+faded.mistakes(
+    estimates_scaled_by_lam=[
+        lambda delta, gamma, lam, later: (1 - lam) * faded(delta, gamma, lam, later),
+        lambda delta, gamma, lam, later: lam * faded(delta, gamma, lam, later),
+    ],
+    power_of_one_factor=[
+        lambda delta, gamma, lam, later: gamma * summed(delta, lam, later),
+        lambda delta, gamma, lam, later: lam * summed(delta, gamma, later),
+    ],
 )
 
 

@@ -234,6 +234,11 @@ def test_an_edit_adds_no_flaw_and_agrees_with_the_name(old, new, mistake, is_sen
     assert makes_sense(source, edit_of(source, old, new), mistake) == is_sensible
 
 
+def test_a_value_is_not_moved_out_of_its_branch():
+    source = Source(SHOP.replace("best = 0", "best = takings = 0").encode())
+    assert not makes_sense(source, edit_of(source, "                    takings = 0\n", ""), "")
+
+
 RIGHT = "gamma**t * rewards[t]"
 STEPS = """
 def discounted_return(rewards, gamma):

@@ -24,6 +24,7 @@ def _adds_a_flaw(source: Source, old: ast.FunctionDef, new: ast.FunctionDef) -> 
     return (
         bool((_unread(new) - _unread(old)) & first_lines(old).keys())
         or bool(_stale(new) - _stale(old))
+        or _empties_a_branch(old, new)
         or _idle(new) > _idle(old)
         or bool(_set_counters(new) - _set_counters(old))
         or _overwrites(old, new)
@@ -78,6 +79,17 @@ def _stale(function: ast.FunctionDef) -> set[str]:
 
     walk(function.body, {argument.arg for argument in nodes_in(function.args, ast.arg)})
     return stale
+
+
+def _empties_a_branch(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
+    """Whether an `if` and its `else` both set a variable, and now only one of them does."""
+
+    def branches(function: ast.FunctionDef) -> list[list[set[str]]]:
+        blocks = [(node.body, node.orelse) for node in nodes_in(function, ast.If) if node.orelse]
+        return [[set(first_lines(ast.Module(block, []))) for block in pair] for pair in blocks]
+
+    pairs = zip(branches(old), branches(new))
+    return any(one & other & (first ^ second) for (one, other), (first, second) in pairs)
 
 
 def _idle(function: ast.FunctionDef) -> int:

@@ -11,10 +11,7 @@ from checker.strategies.episodes import as_maze
 
 
 def random_mdp(rng: np.random.Generator, gamma: float) -> MDP:
-    """Up to 16 states and 6 actions. In half of these MDPs, an action only leads to nearby states.
-
-    That makes good news travel slowly, so a solver needs many rounds.
-    """
+    """Up to 16 states and 6 actions. In half of these, an action only leads to nearby states."""
     S, A = rng.integers(5, 17), rng.integers(2, 7)
     states, reach = np.arange(S)[:, None, None], rng.choice([1, S])
     targets = (states + rng.integers(-reach, reach + 1, (S, A, rng.integers(1, 4)))) % S
@@ -28,6 +25,18 @@ def random_mdp(rng: np.random.Generator, gamma: float) -> MDP:
         terminal[end := rng.integers(S)] = True
         P = 0.9 * P + 0.1 * np.eye(S)[end]
     return MDP(P, R * rng.choice([0.01, 1, 30]), gamma, terminal, legal)
+
+
+def random_road(rng: np.random.Generator) -> MDP:
+    """Each state can step back, stay or step on, in its own order. One state pays a prize.
+
+    Good news travels a state at a time, so a solver needs many rounds.
+    """
+    S = rng.integers(10, 25)
+    steps = rng.permuted(np.tile([-1, 0, 1], (S, 1)), axis=1)
+    R = -abs(steps) * rng.random((S, 3))
+    R[rng.integers(S)] += 30
+    return MDP(np.eye(S)[(np.arange(S)[:, None] + steps).clip(0, S - 1)], R, 0.9)
 
 
 def random_maze(rng: np.random.Generator) -> MDP:
@@ -54,7 +63,10 @@ def random_jack(rng: np.random.Generator, jack: CarRental) -> CarRental:
 def enlarged(case: dict[str, Any], rng: np.random.Generator, exercise: str) -> dict[str, Any]:
     """A check's case, with larger arguments of the same names. Any other argument is kept."""
     gamma = case["mdp"].gamma if "mdp" in case else 0.5
-    mdp = random_maze(rng) if exercise == "e15_gridworld" else random_mdp(rng, gamma)
+    if exercise == "e15_gridworld":
+        mdp = random_maze(rng)
+    else:
+        mdp = random_road(rng) if rng.random() < 0.2 else random_mdp(rng, gamma)
     jack = random_jack(rng, case.get("jack", CarRental()))
     pairs = truth.pairs(jack)
     live = ~mdp.terminal

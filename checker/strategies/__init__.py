@@ -120,6 +120,11 @@ def loops(rewards: Sequence[float], gamma: float) -> MDP:
     return MDP(np.eye(len(rewards))[:, None], np.array(rewards)[:, None], gamma)
 
 
+def seesaw() -> MDP:
+    """Two states that lead to each other. Rounding keeps their last digits changing for ever."""
+    return MDP([[[0, 1]], [[1, 0]]], [[1], [-1]], 0.9)
+
+
 def leaking(reward: float, gamma: float, stay: float) -> MDP:
     """One state, which stays put with this probability and otherwise ends.
 

@@ -9,7 +9,17 @@ from checker import oracle
 from checker.expect import expect, expect_at_least, expect_at_most, numbers
 from checker.models import MDP, chain, chain_policy
 from checker.oracle import sums
-from checker.strategies import corridor, leaking, loops, mdps, policies, relabelled, untidy, values
+from checker.strategies import (
+    corridor,
+    leaking,
+    loops,
+    mdps,
+    policies,
+    relabelled,
+    seesaw,
+    untidy,
+    values,
+)
 
 from .speed import WIDE, note_loops_over_next_states
 
@@ -88,6 +98,11 @@ def test_policy_evaluation_waits_for_every_state(impl):
         corridor(25, 1.0),  # The change stays at 1 while it travels.
     ]:
         expect_value(impl.policy_evaluation(mdp, only_policy(mdp)), mdp, only_policy(mdp))
+
+
+def test_policy_evaluation_ends_though_rounding_never_settles(impl):
+    mdp = seesaw()
+    expect_value(impl.policy_evaluation(mdp, only_policy(mdp)), mdp, only_policy(mdp))
 
 
 def test_policy_evaluation_is_as_accurate_as_tol_asks(impl):

@@ -5,7 +5,7 @@ from hypothesis import example, given
 
 from checker.expect import Mismatch, passes
 from checker.models import MDP, chain
-from checker.strategies import leaking, loops, relabelled, untidy
+from checker.strategies import leaking, loops, relabelled, seesaw, untidy
 from checker.strategies.solvers import (
     all_alike,
     all_costs,
@@ -89,6 +89,7 @@ def test_policy_iteration_evaluates_accurately(impl):
     for mdp in [
         loops([-1], 0.9),  # The value falls.
         loops([1, -1, 0], 0.9),  # The changes cancel.
+        seesaw(),  # The change never reaches 0.
     ]:
         expect_solution(impl.policy_iteration(mdp), mdp)
 

@@ -9,7 +9,7 @@ from checker import oracle
 from checker.expect import expect, expect_at_least, expect_at_most, numbers
 from checker.models import chain
 from checker.oracle import sums
-from checker.strategies import corridor, leaking, loops, mdps, relabelled, untidy, values
+from checker.strategies import corridor, leaking, loops, mdps, relabelled, seesaw, untidy, values
 from checker.strategies.solvers import (
     all_costs,
     close_call,
@@ -93,6 +93,10 @@ def test_value_iteration_waits_for_every_state(impl):
         corridor(12, 1.0),  # The change stays at 1 while it travels.
     ]:
         expect_converged(impl.value_iteration(mdp), mdp)
+
+
+def test_value_iteration_ends_though_rounding_never_settles(impl):
+    expect_converged(impl.value_iteration(seesaw()), seesaw())
 
 
 def test_value_iteration_is_as_accurate_as_tol_asks(impl):

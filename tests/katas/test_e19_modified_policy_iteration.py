@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from checker import oracle
 from checker.expect import expect, passes
 from checker.models import MDP, chain
-from checker.strategies import leaking, loops, untidy
+from checker.strategies import leaking, loops, seesaw, untidy
 from checker.strategies.solvers import (
     all_costs,
     close_call,
@@ -45,6 +45,7 @@ def test_modified_policy_iteration_on_the_lessons_examples(impl):
 @example(mdp=loops([1, -1], 0.0))
 @example(mdp=loops([1, -1, 0], 0.9))
 @example(mdp=LEAKING)
+@example(mdp=seesaw())
 @example(mdp=many_actions())
 @example(mdp=discounted(toll_road(12), 0.99))
 def test_modified_policy_iteration_agrees_with_trying_every_policy(impl, mdp):

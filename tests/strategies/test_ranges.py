@@ -162,6 +162,18 @@ def test_a_helper_in_e08_may_share_the_name_of_a_later_solver(run):
     assert not run("e08", source, "no_later_solver")[0]
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "check"),
+    [
+        ("e04", "policy_evaluation = lambda mdp, _: solve(mdp, tol=1e-300)[0]", "never_settles"),
+        ("e08", "policy_iteration = lambda mdp: solve(mdp, tol=1e-300)", "accurately"),
+        ("e09", "value_iteration = lambda mdp: solve(mdp, tol=1e-300)", "never_settles"),
+    ],
+)
+def test_waiting_for_no_change_at_all_is_caught(run, name, source, check):
+    assert run(name, source, check)[0].kind == "timeout"
+
+
 def test_float32_chances_are_caught(run):
     assert run("e16", "winning_chances = lambda mdp: solve(mdp, dtype='f4')[0]", "thousands")[0]
 

@@ -130,7 +130,8 @@ def leaking(reward: float, gamma: float, stay: float) -> MDP:
 
     V = reward / (1 - gamma * stay), so a first guess of reward / (1 - gamma) saves few sweeps.
     """
-    return MDP([[[stay, 1 - stay]], [[0, 1]]], [[reward], [3]], gamma, terminal=[False, True])
+    P, R = np.array([[[stay, 1 - stay]], [[0, 1]]]), np.array([[reward], [3]])
+    return MDP(P, R, gamma, terminal=[False, True])
 
 
 def corridor(length: int, gamma: float, reward: float = 1.0) -> MDP:

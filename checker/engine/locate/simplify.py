@@ -98,7 +98,9 @@ def _operands(node: ast.expr) -> list[ast.expr]:
             return [one, other]
         case ast.BoolOp(_, values):
             return values
-        case ast.UnaryOp(_, inner) | ast.Attribute(inner, "T") | ast.Subscript(inner, ast.Slice()):
+        case ast.UnaryOp(_, ast.UnaryOp(_, inner)):  # A single sign always means something.
+            return [inner]
+        case ast.Attribute(inner, "T") | ast.Subscript(inner, ast.Slice()):
             return [inner]
         case ast.Call(ast.Name(name) | ast.Attribute(_, name), arguments) if name in CHOOSERS:
             return arguments

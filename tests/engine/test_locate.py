@@ -234,6 +234,23 @@ def test_an_edit_adds_no_flaw_and_agrees_with_the_name(old, new, mistake, is_sen
     assert makes_sense(source, edit_of(source, old, new), mistake) == is_sensible
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("best = a", "best = Q.argmax()"),
+        (
+            "    for a in Q:\n        best = a\n",
+            "    for a in Q:\n        best = a\n    best = 0\n",
+        ),
+    ],
+)
+def test_an_edit_does_not_go_round_the_learners_loop(old, new):
+    source = Source(
+        b"def f(Q):\n    best = 0\n    for a in Q:\n        best = a\n    return best, a\n"
+    )
+    assert not makes_sense(source, edit_of(source, old, new), "")
+
+
 def test_a_value_is_not_moved_out_of_its_branch():
     source = Source(SHOP.replace("best = 0", "best = takings = 0").encode())
     assert not makes_sense(source, edit_of(source, "                    takings = 0\n", ""), "")

@@ -1,6 +1,7 @@
 """Rules that an edit must keep. Passing every check does not make it one that a teacher shows."""
 
 import ast
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -27,6 +28,7 @@ def _adds_a_flaw(source: Source, old: ast.FunctionDef, new: ast.FunctionDef) -> 
         or _empties_a_branch(old, new)
         or _idle(new) > _idle(old)
         or bool(_set_counters(new) - _set_counters(old))
+        or _goes_round_a_loop(old, new)
         or _overwrites(old, new)
         or _changes_a_limit(old, new)
         or _adds_to_a_limit(old, new)
@@ -116,8 +118,36 @@ def _idle(function: ast.FunctionDef) -> int:
             case ast.BinOp(_, _, ast.Constant(0)) | ast.BinOp(ast.Constant(0)):
                 count += 1
         if isinstance(body := getattr(node, "body", None), list):
-            count += any(isinstance(n, ast.Return | ast.Break | ast.Continue) for n in body[:-1])
+            count += any(itertools.starmap(_is_wasted, itertools.pairwise(body)))
     return count
+
+
+def _is_wasted(first: ast.stmt, then: ast.stmt) -> bool:
+    """Whether the second statement is never reached, or throws away all that the first did."""
+    match first, then:
+        case ast.Return() | ast.Break() | ast.Continue(), _:
+            return True
+        case ast.While(ast.Constant()), ast.For() | ast.While() | ast.Assign():
+            return not nodes_in(first, ast.Break)
+        case ast.For(body=[ast.Assign([ast.Name(name)])]), ast.Assign([ast.Name(other)], value):
+            return name == other and name not in names_in(value)
+    return False
+
+
+def _goes_round_a_loop(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
+    """Whether a variable that a loop worked out now comes from one call, the same every time."""
+
+    def constant_calls(function: ast.FunctionDef) -> dict[str, bool]:
+        found: dict[str, bool] = {}
+        for loop in (node for node in function.body if isinstance(node, ast.For)):
+            for node in nodes_in(loop, ast.Assign):
+                is_constant = first_lines(loop).keys().isdisjoint(names_in(node.value))
+                name = ast.unparse(node.targets[0])
+                found[name] = found.get(name) or (is_constant and isinstance(node.value, ast.Call))
+        return found
+
+    before = constant_calls(old)
+    return any(now and before.get(name) is False for name, now in constant_calls(new).items())
 
 
 def _set_counters(function: ast.FunctionDef) -> set[str]:

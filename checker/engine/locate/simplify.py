@@ -102,6 +102,8 @@ def _operands(node: ast.expr) -> list[ast.expr]:
             return [inner]
         case ast.Attribute(inner, "T") | ast.Subscript(inner, ast.Slice()):
             return [inner]
+        case ast.Call(ast.Attribute(inner, "max" | "mean" | "min" | "sum"), []):  # Of one number.
+            return [inner]
         case ast.Call(ast.Name(name) | ast.Attribute(_, name), arguments) if name in CHOOSERS:
             return arguments
     return []

@@ -42,12 +42,17 @@ def simpler(source: Source, edit: Edit) -> Iterator[Edit]:
 
 
 def with_constant_conditions(source: Source, edit: Edit) -> Iterator[Edit]:
-    """The edit with True, and with False, in place of each comparison that it changes."""
+    """The edit with a constant for each comparison that it changes, or an empty loop.
+
+    If one of these passes too, the edit only switches some of the learner's code off.
+    """
     edited = source.after(edit)
     for node in _around(source, edit, edited):
         if isinstance(node, ast.Compare):
             for truth in ("True", "False"):
                 yield _joined(edit, edited, edited.replace(0, node, truth))
+        elif isinstance(node, ast.For):
+            yield _joined(edit, edited, edited.replace(0, node.iter, "()"))
 
 
 def _around(source: Source, edit: Edit, edited: Source) -> Iterator[ast.expr | ast.stmt]:

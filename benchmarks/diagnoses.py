@@ -1,4 +1,4 @@
-"""Scores the checker on a folder of submissions, in the format of tests/corpus/README.md.
+"""Scores the checker on a folder of submissions, in the format of docs/corpus.md.
 
     python benchmarks/diagnoses.py [FOLDER] [--only TEXT] [--locate] [--edits] [--all]
 
@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from checker.course import HOME, Exercise, built_in
+from checker.course import Exercise, built_in
 from checker.engine.checks import checks_of
 from checker.engine.failures import SYMPTOMS, explain
 from checker.engine.judge import Judge
@@ -25,7 +25,6 @@ from checker.runtime.child.code import Code
 from checker.runtime.worker import Worker
 
 COURSE = built_in()
-CORPUS = HOME / "tests" / "corpus"
 
 
 @dataclass(frozen=True)
@@ -49,10 +48,13 @@ class Submission:
         return reference.replacing({self.exercise.id: module})
 
 
-def read(folder: Path = CORPUS) -> Iterator[Submission]:
-    for path in sorted(folder.glob("*.toml")):
-        for entry in tomllib.loads(path.read_text(encoding="utf-8"))["submission"]:
-            yield Submission(COURSE[path.stem], **entry)
+def read(folder: Path | None = None) -> Iterator[Submission]:
+    """Those of a folder with an ID.toml for each exercise, or else the course's own corpus."""
+    for exercise in COURSE.exercises:
+        path = folder / f"{exercise.id}.toml" if folder else exercise.folder / "corpus.toml"
+        if path.is_file():
+            for entry in tomllib.loads(path.read_text(encoding="utf-8"))["submission"]:
+                yield Submission(exercise, **entry)
 
 
 def failure_of(submission: Submission, worker: Worker) -> Failure | None:
@@ -109,7 +111,7 @@ def is_on_a_culprit(submission: Submission, failure: Failure) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", nargs="?", type=Path, default=CORPUS)
+    parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--only", default="", help="submissions whose exercise/id holds this text")
     parser.add_argument("--locate", action="store_true", help="search for the line too")
     parser.add_argument("--all", action="store_true", help="list every submission")

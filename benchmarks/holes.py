@@ -4,7 +4,7 @@
     python benchmarks/holes.py [EXERCISE...] [--edits N] [--mutants N] [--problems N] [--seed N]
 
 The suspects are corpus submissions with the edit that the search proves for them, and mutants of
-the right versions in tests/variants that pass. Each is compared with the oracle on larger random
+the right versions that pass. Each is compared with the oracle on larger random
 problems. A disagreement is a hole: it needs a new case in the checks.
 """
 

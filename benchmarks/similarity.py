@@ -12,14 +12,13 @@ from checker.course import Course, Exercise, built_in
 from checker.grade.report.similarity import Group, Similarity
 from checker.grade.report.spool import Spool
 
-CORPUS = Path(__file__).parent.parent / "tests" / "corpus"
 Submissions = Iterable[tuple[str, dict[str, bytes]]]
 
 
 def right_versions(exercise: Exercise, folders: list[Path]) -> dict[str, bytes]:
     """Written apart from each other, so any pair of them is a false alarm."""
     paths = [*exercise.variants, *(folder / exercise.file for folder in folders)]
-    corpus = tomllib.loads((CORPUS / f"{exercise.id}.toml").read_text(encoding="utf-8"))
+    corpus = tomllib.loads((exercise.folder / "corpus.toml").read_text(encoding="utf-8"))
     right = [entry for entry in corpus["submission"] if entry["label"] == "right"]
     return {f"{path.parent.name}/{path.stem}": path.read_bytes() for path in paths} | {
         f"corpus/{entry['id']}": entry["source"].encode() for entry in right

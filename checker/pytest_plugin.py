@@ -8,13 +8,15 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 # As in `kata`, and before NumPy loads: on a busy machine its threads only wait for each other.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from checker.course import Course, Exercise
+from checker.course import Course, Exercise, built_in
+from checker.course.parts import import_file
 from checker.engine.checks import check_for, checks_of, function_of
 from checker.engine.judge import Judge
 from checker.runtime.child.accidents import Accident
@@ -24,8 +26,6 @@ from checker.runtime.child.testing import Functions
 from checker.runtime.in_process import InProcess
 from checker.runtime.pool import cores
 from checker.runtime.worker import Worker
-from checker.suites.versions import ImplVersion
-from checker.suites.wrong import SUITES
 from checker.terminal import render
 from checker.workspace.notebooks.reading import read_code
 from checker.workspace.root import Workspace
@@ -61,7 +61,7 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
         both = ["solutions"] * (config.rootpath / "solutions").is_dir() + ["exercises"]
         folders = [config.getoption("impl")] if config.getoption("impl") else both
         metafunc.parametrize("impl", folders, indirect=True, scope="module")
-    elif (suite := SUITES.get(metafunc.definition.path.stem)) and "impl" in metafunc.fixturenames:
+    elif (suite := _suite(metafunc.definition.path)) and "impl" in metafunc.fixturenames:
         if is_stub(metafunc.function):
             marks = pytest.mark.skip(reason="not started")
             versions = [pytest.param(None, id="stub", marks=marks)]
@@ -75,6 +75,13 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     if config.getoption("impl"):
         config.hook.pytest_deselected(items=[item for item in items if not _is_check(item)])
         items[:] = filter(_is_check, items)
+
+
+def _suite(path: Path) -> Any:
+    """The versions that a learner's tests are run on, if this exercise asks for tests."""
+    if path.stem not in built_in():
+        return None
+    return getattr(import_file(built_in()[path.stem].checks), "SUITE", None)
 
 
 def _is_check(item: pytest.Item) -> bool:
@@ -133,8 +140,8 @@ def kata_worker(pytestconfig: pytest.Config) -> Iterator[Worker | None]:
 @pytest.fixture(scope="module")
 def impl(request: pytest.FixtureRequest) -> Checked | Functions:
     """The module under test."""
-    if isinstance(request.param, ImplVersion):
-        return Functions(SUITES[request.path.stem].functions, request.param.call)
+    if suite := _suite(request.path):
+        return Functions(suite.functions, request.param.call)
     workspace = Workspace.find(request.config.rootpath)
     if (name := request.path.stem.removeprefix("test_")) not in workspace.course:
         pytest.skip(f"{name} is not in this workspace's course")

@@ -34,18 +34,19 @@ def lab(impl: Path | None, solutions: bool, port: int | None, no_browser: bool) 
     import threading
     import webbrowser
 
-    from checker.lab.server import listen, serve
+    from checker.course import COURSE
+    from checker.course.parts import import_file
 
     if impl and solutions:
         raise CourseError("Give --impl or --solutions, not both.")
-    workspace = Workspace.find()
+    workspace, server = Workspace.find(), import_file(COURSE / "lab" / "server.py")
     course, folder = workspace.course, None
     if not solutions and (impl or workspace.exercises.is_dir()):
         folder = Folder.of(workspace, impl)
     ports = range(DEFAULT_PORT, DEFAULT_PORT + PORTS_TO_TRY) if port is None else [port]
     # Other users can read a browser's command line, so the token that goes there works only once.
     token, single_use = secrets.token_hex(24), secrets.token_hex(24)
-    with listen(ports) as listener:
+    with server.listen(ports) as listener:
         url = "http://{}:{}/?token=".format(*listener.getsockname())
         click.echo(f"The lab is at {url}{token}")
         if not (folder or solutions):
@@ -56,7 +57,7 @@ def lab(impl: Path | None, solutions: bool, port: int | None, no_browser: bool) 
         click.echo(f"It runs on {code}. Press Ctrl+C to stop.")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[url + single_use], daemon=True).start()
-        serve(listener, course, folder, token, single_use)
+        server.serve(listener, course, folder, token, single_use)
 
 
 COMMANDS = [lab]

@@ -1,6 +1,7 @@
-"""The course: its manifest, the assignments that are made from it, and the stubs."""
+"""Reads the course: its manifest, the assignments that are made from it, and the stubs."""
 
 from checker.course.manifest import (
+    COURSE,
     HOME,
     PACKAGE,
     Course,
@@ -13,6 +14,7 @@ from checker.course.manifest import (
 )
 
 __all__ = [
+    "COURSE",
     "HOME",
     "PACKAGE",
     "Course",

@@ -11,9 +11,9 @@ from typing import Any
 PACKAGE = Path(__file__).resolve().parent.parent
 # In a checkout the course's folders lie beside this package; a wheel carries them inside it.
 HOME = PACKAGE / "_course" if (PACKAGE / "_course").is_dir() else PACKAGE.parent
+COURSE = HOME / "course"
 STUBS = "tests/stubs"  # The files as they are handed out, where there is no solution to cut.
 GRADING_PYTHON = "3.11"
-TRACKS = "tms"  # Their letters, in order.
 
 
 class CourseError(Exception):
@@ -75,7 +75,7 @@ class Exercise:
     @property
     def answers(self) -> Path:
         """Those to the predictions that the lesson asks for, if it asks for any."""
-        return PACKAGE / "course" / "answers" / f"{self.id}.txt"
+        return self.folder / "answers.txt"
 
     @property
     def lesson(self) -> Path:
@@ -90,14 +90,19 @@ class Exercise:
         return self.home / "tests" / "katas" / f"test_{self.file}"
 
     @property
-    def mistakes(self) -> Path:
-        """Where an instructor's own exercise may have a catalogue."""
-        return self.home / "tests" / "mistakes" / self.file
+    def folder(self) -> Path:
+        return self.home / "course" / self.id
+
+    def part(self, name: str) -> Path:
+        """A module of its folder, such as "mistakes". An instructor's may be in tests/NAME/."""
+        by_kind = self.home / "tests" / name / self.file
+        return by_kind if by_kind.is_file() else self.folder / f"{name}.py"
 
     @property
     def variants(self) -> list[Path]:
-        folder = self.home / "tests" / "variants" / self.id
-        return [] if self.withheld else sorted(folder.glob("*.py"))
+        """Other right versions of the module."""
+        folders = self.folder / "right", self.home / "tests" / "variants" / self.id
+        return [] if self.withheld else sorted(p for f in folders for p in f.glob("*.py"))
 
 
 @dataclass(frozen=True)
@@ -174,7 +179,7 @@ class Course:
 
 
 def _matching(part: str, exercises: Sequence[Exercise]) -> list[Exercise]:
-    if number := re.fullmatch(rf"([e{TRACKS}]?)0*([0-9]+)", part):
+    if number := re.fullmatch(r"([a-z]?)0*([0-9]+)", part):
         return [e for e in exercises if re.match(rf"{number[1] or 'e'}0*{number[2]}(_|$)", e.id)]
     exact = [e for e in exercises if part and part == e.id.partition("_")[2]]
     return exact or [e for e in exercises if part and part in e.id]
@@ -193,14 +198,15 @@ def read_exercise(entry: dict[str, Any], home: Path) -> Exercise:
 @functools.cache
 def built_in() -> Course:
     """The main course, then the tracks."""
-    folder = Path(__file__).parent
-    exercises = [read_exercise(entry, HOME) for entry in _toml(folder / "course.toml")["exercise"]]
-    manifests = {m["exercise"][0]["id"][0]: m for m in map(_toml, folder.glob("tracks/*.toml"))}
-    for letter in sorted(manifests, key=TRACKS.index):
-        manifest = manifests[letter]
-        track = Track(letter, manifest["title"], manifest["after"])
-        shared = {"chapter": track.title, "track": track, "optional": True}
-        exercises += [read_exercise(shared | entry, HOME) for entry in manifest["exercise"]]
+    manifest, exercises = _toml(COURSE / "course.toml"), []
+    for part in [*manifest["chapter"], *manifest["track"]]:
+        shared = {"chapter": part["title"]}
+        if "after" in part:
+            track = Track(part["exercises"][0][0], part["title"], part["after"])
+            shared |= {"track": track, "optional": True}
+        for id in part["exercises"]:
+            entry = _toml(COURSE / id / "exercise.toml")
+            exercises.append(read_exercise({"id": id, **shared, **entry}, HOME))
     return Course(tuple(exercises))
 
 

@@ -25,6 +25,8 @@ from checker.runtime.child.code import Code
 if TYPE_CHECKING:
     from checker.runtime.pool import Pool
 
+NOT_FOR_VERDICTS = {"__pycache__", "corpus.toml", "lab", "right"}
+
 
 class Verdicts:
     """The latest result of each exercise. Without a `file`, they last as long as this object."""
@@ -123,11 +125,14 @@ def fingerprint(course: Course) -> str:
     """Changes with the checker, the checks, the catalogues, Python and the installed libraries."""
     folders = [PACKAGE]
     for home in sorted({exercise.home for exercise in course.exercises}):
+        folders += [home / "course"]
         folders += [home / "tests" / part for part in ("katas", "hidden", "mistakes")]
     facts: list[object] = [sys.version, [exercise.id for exercise in course.exercises]]
     for folder, inner, names in chain.from_iterable(map(os.walk, folders)):
-        inner[:] = sorted(set(inner) - {"__pycache__"})
-        for name in sorted(name for name in names if name.endswith((".py", ".toml"))):
+        inner[:] = sorted(set(inner) - NOT_FOR_VERDICTS)
+        for name in sorted(
+            n for n in set(names) - NOT_FOR_VERDICTS if n.endswith((".py", ".toml"))
+        ):
             # An editor's lock file may be a link to nowhere.
             with contextlib.suppress(OSError), io.FileIO(f"{folder}/{name}") as file:
                 facts.append(file.read())

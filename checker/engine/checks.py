@@ -2,20 +2,19 @@
 
 import contextlib
 import functools
-import importlib
 import sys
 import threading
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import hypothesis
 import numpy as np
 
 from checker.course import CourseError, Exercise
+from checker.course.parts import import_file
 from checker.engine.impl import Call, Impl
 from checker.runtime.child.accidents import Accident
 from checker.runtime.child.harness import Enough, ignore_local_constants
@@ -180,6 +179,7 @@ def hidden_checks_of(exercise: Exercise) -> Mapping[str, Sequence[Check]]:
 
 def _checks_in(path: Path, exercise: Exercise) -> dict[str, list[Check]]:
     checks: dict[str, list[Check]] = {function: [] for function in exercise.functions}
+    # Each number of examples needs a copy of its own, since a test takes its settings only once.
     for name, test in vars(import_file(path, exercise.examples)).items():
         if name.startswith("test_"):
             checks[function_of(name, exercise)].append(check_for(test, exercise.examples))
@@ -191,17 +191,6 @@ def function_of(check: str, exercise: Exercise) -> str:
     if not owners:
         raise CourseError(f"{check} must start with test_ and a function of {exercise.id}.")
     return max(owners, key=len)
-
-
-def import_file(path: Path, copy: int = 0) -> ModuleType:
-    """Import one of the course's own files, which may import its neighbours relatively."""
-    if not path.is_file():
-        raise CourseError(f"{path} is missing.")
-    # Each number of examples needs a copy of its own, since a test takes its settings only once.
-    package = ModuleType(f"_course_{zlib.crc32(bytes(path.parent))}_{copy}")
-    package.__path__ = [str(path.parent)]
-    sys.modules.setdefault(package.__name__, package)
-    return importlib.import_module(f"{package.__name__}.{path.stem}")
 
 
 def _settings(examples: int) -> hypothesis.settings:

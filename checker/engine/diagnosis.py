@@ -1,17 +1,16 @@
 """Names the mistakes behind a counterexample, from how the function behaves on a few more calls."""
 
 import contextlib
-import importlib
-import importlib.util
 from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 import numpy as np
 
 from checker.course import Exercise
+from checker.course.parts import part_of
 from checker.engine import patterns
-from checker.engine.checks import Counterexample, checks_of, import_file
-from checker.mistakes import HANGS, Catalogue, Trial, catalogues, same
+from checker.engine.checks import Counterexample, checks_of
+from checker.mistakes import HANGS, Catalogue, Trial, same
 from checker.mistakes.catalogue import Mistake
 from checker.mistakes.matching import Finding, Matcher
 from checker.mistakes.sampled import Sampled
@@ -28,12 +27,7 @@ Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 
 
 def catalogue_of(exercise: Exercise, function: str) -> Catalogue | None:
-    if exercise.mistakes.is_file():  # An instructor's.
-        return getattr(import_file(exercise.mistakes), function, None)
-    ours = f"{catalogues.__name__}.{exercise.id}"
-    if not exercise.is_own and importlib.util.find_spec(ours):
-        return getattr(importlib.import_module(ours), function, None)
-    return None
+    return getattr(part_of(exercise, "mistakes"), function, None)
 
 
 def wrong_versions(exercise: Exercise) -> Iterator[tuple[str, Mistake]]:

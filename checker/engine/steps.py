@@ -8,7 +8,8 @@ import ast
 from collections.abc import Mapping
 
 from checker.course import Exercise
-from checker.engine.checks import Counterexample, check_for, import_file
+from checker.course.parts import import_file
+from checker.engine.checks import Counterexample, check_for
 from checker.runtime.child.subject import Outline
 from checker.runtime.worker import Runner
 

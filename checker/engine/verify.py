@@ -53,7 +53,7 @@ def verify(course: Course, exercise: Exercise, seeds: int = 0) -> Audit:
                     return audit
         audit.faults += _faults_of_stub(course, exercise, reference, worker)
     if len(exercise.variants) < MIN_VARIANTS and not exercise.is_own:
-        audit.faults.append(f"tests/variants/{exercise.id} needs {MIN_VARIANTS} right versions")
+        audit.faults.append(f"course/{exercise.id}/right needs {MIN_VARIANTS} right versions")
     for function, mistake in wrong_versions(exercise):
         audit.wrong += 1
         audit.names.add(mistake.entry.name)

@@ -59,7 +59,8 @@ def autograder(course: Course, seed: int) -> bytes:
         if exercise.hidden_checks:
             folders[assignment.HIDDEN] = exercise.hidden_checks.parent
         if exercise.is_own:
-            folders |= {KATAS: exercise.checks.parent, "tests/mistakes": exercise.mistakes.parent}
+            places = KATAS, "tests/mistakes", f"course/{exercise.id}"
+            folders |= {place: exercise.home / place for place in places}
     for place, folder in folders.items():
         files |= wheel.contents(folder, place)
     return wheel.zipped(files)

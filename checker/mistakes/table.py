@@ -1,4 +1,4 @@
-"""The one table of mistakes' names and advice, read from every file in `advice/`."""
+"""The one table of mistakes' names and advice, read from every file in course/common/advice/."""
 
 import functools
 import re
@@ -6,9 +6,9 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from checker.course import CourseError
+from checker.course import COURSE, CourseError
 
-FOLDER = Path(__file__).with_name("advice")
+FOLDER = COURSE / "common" / "advice"
 
 
 class Entry(NamedTuple):

@@ -1,4 +1,4 @@
-"""Pictures of what a learner's code computes. Each file in `pictures/` registers one.
+"""Pictures of what a learner's code computes. An exercise's picture.py registers one.
 
     drawing = subjects()["jack"].draw(references(course), capacity=10)
     drawing.text(), drawing.figure(), drawing.image("png")
@@ -7,10 +7,10 @@ Importing this module is quick: the subjects, and NumPy with them, load when the
 """
 
 import functools
-import importlib
-import pkgutil
-from pathlib import Path
 from typing import TYPE_CHECKING
+
+from checker.course import built_in
+from checker.course.parts import part_of
 
 if TYPE_CHECKING:
     from checker.show.picture import PictureSubject
@@ -21,8 +21,8 @@ def subjects() -> "dict[str, PictureSubject]":
     """Every subject by its name, in the order of the course."""
     from checker.show.picture import REGISTERED
 
-    for module in pkgutil.iter_modules([str(Path(__file__).with_name("pictures"))]):
-        importlib.import_module(f"{__name__}.pictures.{module.name}")
+    for exercise in built_in().exercises:
+        part_of(exercise, "picture")
     return {subject.name: subject for subject in sorted(REGISTERED, key=lambda s: s.exercises)}
 
 

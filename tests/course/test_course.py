@@ -74,8 +74,8 @@ def test_verify_finds_each_kind_of_fault(tmp_path):
     shutil.copytree(tmp_path / "solutions", tmp_path / "exercises")
     (variants := tmp_path / "tests" / "variants" / real.id).mkdir(parents=True)
     (variants / "bad.py").write_text("def discounted_return(r, g): return 0", encoding="utf-8")
-    copy.mistakes.parent.mkdir()
-    copy.mistakes.write_text(CATALOGUE, encoding="utf-8")
+    copy.folder.mkdir(parents=True)
+    copy.part("mistakes").write_text(CATALOGUE, encoding="utf-8")
     faults = "\n".join(verify(Course((copy,)), copy).faults)
     for words in ["bad.py does not pass", "needs 3", "not its solution's stub"]:
         assert words in faults

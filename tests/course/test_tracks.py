@@ -4,25 +4,29 @@ import shutil
 
 import pytest
 
-from checker.course import PACKAGE, CourseError, assignment, built_in, manifest
+from checker.course import COURSE, CourseError, assignment, built_in, manifest
 
-TRACK = 'title = "Track {0}"\nafter = "e09_value_iteration"\n'
-ENTRY = '[[exercise]]\nid = "{}"\ntitle = ""\nfunctions = ["f"]\nhints = []\nneeds = {}\n'
+TRACK = '[[track]]\ntitle = "Track {}"\nafter = "e09_value_iteration"\nexercises = {}\n'
+ENTRY = 'title = ""\nfunctions = ["f"]\nhints = []\nneeds = {}\n'
 TRACKS = {
-    "sampling": {"s01_monte_carlo": ["e01_returns"], "s03_advantage": ["s01_monte_carlo"]},
     "testing": {"t01_laws": []},
     "modelling": {"m01_machine": []},
+    "sampling": {"s01_monte_carlo": ["e01_returns"], "s03_advantage": ["s01_monte_carlo"]},
 }
 
 
 @pytest.fixture(autouse=True)
 def tracks(tmp_path, monkeypatch):
-    shutil.copy(PACKAGE / "course" / "course.toml", tmp_path)
-    (tmp_path / "tracks").mkdir()
+    folder = tmp_path / "ours"
+    shutil.copytree(COURSE, folder, ignore=shutil.ignore_patterns("*.py*", "[mst][0-9]*", "lab"))
+    text = (folder / "course.toml").read_text(encoding="utf-8").partition("[[track]]")[0]
     for name, exercises in TRACKS.items():
-        text = TRACK.format(name) + "".join(ENTRY.format(*entry) for entry in exercises.items())
-        (tmp_path / "tracks" / f"{name}.toml").write_text(text, encoding="utf-8")
-    monkeypatch.setattr(manifest, "__file__", str(tmp_path / "manifest.py"))
+        text += TRACK.format(name, list(exercises))
+        for id, needs in exercises.items():
+            (folder / id).mkdir()
+            (folder / id / "exercise.toml").write_text(ENTRY.format(needs), encoding="utf-8")
+    (folder / "course.toml").write_text(text, encoding="utf-8")
+    monkeypatch.setattr(manifest, "COURSE", folder)
     manifest.built_in.cache_clear()
     yield
     manifest.built_in.cache_clear()

@@ -3,7 +3,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from checker.stories.plans import expect_machine
+from course.common.stories.plans import expect_machine
 
 profits = st.lists(st.sampled_from([100, 80, 55, 32.5, 10, 0]), min_size=1, max_size=5).map(tuple)
 risks = st.lists(st.sampled_from([0.0, 0.1, 0.25, 0.04, 0.5, 1.0]), min_size=1, max_size=5).map(

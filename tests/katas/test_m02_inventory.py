@@ -3,7 +3,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from checker.stories.situations import shop
+from course.common.stories.situations import shop
 
 weights = st.lists(st.integers(0, 4), min_size=1, max_size=7).filter(any)
 demands = weights.map(lambda counts: tuple(count / sum(counts) for count in counts))

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from checker.models.blackjack import with_card
 from checker.oracle.stories import DECK, first_hand
-from checker.stories.hands import expect_dealer, expect_hand, expect_stick
-from checker.stories.situations import table
+from course.common.stories.hands import expect_dealer, expect_hand, expect_stick
+from course.common.stories.situations import table
 
 # A deck with both 2 and 3 gives the dealer very many ways to draw. The book's game covers that.
 cards = st.sets(st.sampled_from([10, 1, 6, 5, 9, 2, 7, 3, 8, 4]), min_size=2, max_size=4)

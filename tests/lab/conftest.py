@@ -9,9 +9,9 @@ import pytest
 
 from checker.course import HOME, built_in
 from checker.course.stubs import stub
-from checker.lab.app import create_app
-from checker.lab.lab import Lab
 from checker.workspace.folder import Folder
+from course.lab.app import create_app
+from course.lab.lab import Lab
 
 SECONDS = 90  # Before a browser gives up. No test depends on being quick.
 TICKETS = itertools.count(1)

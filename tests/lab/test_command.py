@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from checker.lab.server import listen
+from course.lab.server import listen
 
 
 def test_it_listens_on_loopback_and_passes_over_a_busy_port():

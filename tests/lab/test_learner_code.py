@@ -4,7 +4,7 @@ import psutil
 import pytest
 from pytest import approx
 
-from checker.lab import jobs
+from course.lab import jobs
 
 pytestmark = pytest.mark.dev
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from checker.lab.panels import solving
+from course.lab.panels import solving
 
 CORNERS = [0, 10 * 21 + 10, 440]  # (0, 0), (10, 10) and (20, 20).
 

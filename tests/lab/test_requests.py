@@ -3,8 +3,8 @@
 import pytest
 
 from checker.course import built_in
-from checker.lab.app import create_app
-from checker.lab.lab import Lab
+from course.lab.app import create_app
+from course.lab.lab import Lab
 
 
 @pytest.mark.parametrize("path", ["/", "/jack", "/plotly.js", "/static/jack.js"])

@@ -9,9 +9,9 @@ from checker.course import built_in
 from checker.demos import solvers
 from checker.demos.learner import Learner, new_pool
 from checker.demos.versions import references
-from checker.lab.panels.compare import compare
-from checker.lab.settings import Settings
 from checker.runtime.worker import Cancelled
+from course.lab.panels.compare import compare
+from course.lab.settings import Settings
 
 
 def spoiled(function, result):

@@ -15,9 +15,9 @@ from checker.models import MDP
 from checker.models.blackjack import with_card
 from checker.oracle import stories
 from checker.show import subjects
-from checker.stories import solve
-from checker.stories.plans import expect_machine
-from checker.stories.situations import shop, table
+from course.common.stories import solve
+from course.common.stories.plans import expect_machine
+from course.common.stories.situations import shop, table
 from solutions.e09_value_iteration import value_iteration
 from solutions.m03_blackjack import blackjack_mdp
 

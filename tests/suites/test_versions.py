@@ -11,9 +11,11 @@ from checker.mistakes.table import table
 from checker.models import MDP, chain, chain_policy
 from checker.runtime.child.code import Code
 from checker.runtime.in_process import InProcess
-from checker.suites.right import RIGHT
-from checker.suites.versions import PLAIN, SIGNATURES, ImplVersion
-from checker.suites.wrong import SUITES
+from course.common.suites.right import RIGHT
+from course.common.suites.versions import PLAIN, SIGNATURES, ImplVersion
+from course.common.suites.wrong import ADVANTAGE_LAWS, POLICY_LAWS, SOLVER_LAWS
+
+SUITES = {"t01": POLICY_LAWS, "t02": ADVANTAGE_LAWS, "t03": SOLVER_LAWS}
 
 COURSE = built_in()
 WRONG = [v for suite in SUITES.values() for versions in suite.wrong.values() for v in versions]
@@ -47,7 +49,7 @@ def test_a_wrong_version_fails_them(version):
 
 
 def test_each_graded_test_has_wrong_versions():
-    tests = {exercise.id: exercise.functions for exercise in COURSE.select(("t",))}
+    tests = {exercise.id[:3]: exercise.functions for exercise in COURSE.select(("t",))}
     assert {id: tuple(suite.wrong) for id, suite in SUITES.items()} == tests
 
 

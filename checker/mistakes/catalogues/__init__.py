@@ -1,1 +1,1 @@
-"""A module for each exercise, with a Catalogue named for each function. The rest are shared."""
+"""Steps that any exercise's catalogue may be built from, each with its mistakes."""

@@ -51,7 +51,8 @@ class Loader:
         top, _, rest = name.partition(".")
         if self.announce:
             self.announce(name)
-            if top == "solutions" or (top == "checker" and not rest.startswith("models")):
+            is_ours = top in ("solutions", "course") and not self._is_sibling(top)
+            if is_ours or (top == "checker" and not rest.startswith("models")):
                 raise Forbidden(name)
         if name == PACKAGE:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
@@ -63,7 +64,7 @@ class Loader:
         """Whether `import name` can only mean a module of the same folder."""
         if name not in self.code.modules or name in sys.stdlib_module_names:
             return False
-        return PathFinder.find_spec(name) is None
+        return name == "course" or PathFinder.find_spec(name) is None
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None

@@ -3,7 +3,6 @@
 import inspect
 import tomllib
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -135,7 +134,7 @@ def test_stubs_and_broken_files_are_left_out(source):
 
 def test_independent_right_versions_raise_no_alarm():
     for exercise in COURSE.select(()):
-        corpus = Path(__file__).parents[2] / "corpus" / f"{exercise.id}.toml"
+        corpus = exercise.folder / "corpus.toml"
         entries = tomllib.loads(corpus.read_text(encoding="utf-8"))["submission"]
         right = {entry["id"]: [entry["source"]] for entry in entries if entry["label"] == "right"}
         assert len(right) > 1

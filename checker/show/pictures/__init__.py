@@ -1,1 +1,0 @@
-"""One file for each subject of `kata show`. A new file here registers itself."""

@@ -4,19 +4,39 @@ python kata.py [COMMAND]        the same as `kata [COMMAND]`
 python kata.py test [OPTIONS]   the same as `pytest [OPTIONS]`
 """
 
+import ast
 import hashlib
 import os
+import re
 import shutil
 import signal
 import stat
 import subprocess
 import sys
+import tempfile
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 STAMP = VENV / "kata-installed"  # What the last install was of. It is empty until that is done.
+BASE_PYTHON = getattr(sys, "_base_executable", sys.executable)  # Not the one in .venv.
+
+# uv installs several times as fast as pip, but does not read pip's settings. These are passed on.
+UV_OPTIONS = {
+    "index-url": "--default-index",
+    "extra-index-url": "--index",
+    "find-links": "--find-links",
+    "trusted-host": "--allow-insecure-host",
+    "constraint": "--constraints",
+}
+UV_VARIABLES = {"cert": "SSL_CERT_FILE", "proxy": "ALL_PROXY"}
+HARMLESS = ("timeout", "retries", "cache", "version-check", "root-user", "progress", "break-system")
+
+
+class Failed(Exception):
+    """A step of the install."""
 
 
 def install() -> None:
@@ -29,24 +49,52 @@ def install() -> None:
     works = has("checker" if done == wanted else "pip")
     if done == wanted and works:
         return
-    print("Installing in .venv. This takes a minute, and happens once.", file=sys.stderr)
+    print("Installing the checker in .venv. This happens once.", file=sys.stderr)
     if done == b"" or not works or has_moved():
-        python = getattr(sys, "_base_executable", sys.executable)  # Not the one in .venv.
         shutil.rmtree(VENV, ignore_errors=True)
         VENV.mkdir(exist_ok=True)
         STAMP.write_bytes(b"")
-        run(python, "-m", "venv", str(VENV))
+        run("Making .venv", BASE_PYTHON, "-m", "venv", "--without-pip", str(VENV))
     STAMP.write_bytes(b"")
-    pip = str(PYTHON), "-m", "pip", "install"
-    if wheel:
-        run(*pip, "--force-reinstall", "--no-deps", str(wheel))  # Its version may be the same.
-        run(*pip, str(wheel))
-    else:
-        run(*pip, "--editable", str(ROOT))
+    package = [str(wheel)] if wheel else ["--editable", str(ROOT)]
+    try:
+        install_with_uv(package)
+    except Failed:
+        install_with_pip(package)
+    if not wheel:
         # Python 3.11 on Windows can't start if this file holds an accent, as a full path may.
         for link in VENV.glob("[Ll]ib/**/site-packages/*bellman_katas*.pth"):
             link.write_bytes(os.path.relpath(ROOT, link.parent).encode())
     STAMP.write_bytes(wanted)
+
+
+def install_with_uv(package: "list[str]") -> None:
+    pip, variables = [BASE_PYTHON, "-m", "pip"], {}
+    options = ["--index-strategy=unsafe-best-match"]  # It is what pip does with several indexes.
+    lines = run("Reading pip's settings", *pip, "config", "list").splitlines()
+    lines.sort(key=lambda line: line.startswith(":env:"))  # The last value counts.
+    settings = dict(re.findall(r"(?m)^\S+?\.([\w-]+)=(.*)$", "\n".join(lines)))
+    for key, quoted in settings.items():
+        value = ast.literal_eval(quoted)
+        if key in UV_OPTIONS:
+            options += [f"{UV_OPTIONS[key]}={word}" for word in value.split()]
+        elif key in UV_VARIABLES:
+            variables[UV_VARIABLES[key]] = value
+        elif not any(word in key for word in HARMLESS):
+            raise Failed(f"Only pip knows the setting {key}.")
+    with tempfile.TemporaryDirectory() as folder:
+        run("Fetching uv", *pip, "install", "--no-compile", "--only-binary=uv", "-t", folder, "uv")
+        uv = [str(Path(folder, "bin", "uv")), "pip", "install"]
+        options += ["--python", str(PYTHON), "--reinstall-package=bellman-katas"]
+        run("Installing NumPy, SciPy and the rest", *uv, *options, "pip", *package, **variables)
+
+
+def install_with_pip(package: "list[str]") -> None:
+    pip = str(PYTHON), "-m", "pip", "install", "--no-compile"
+    run("Setting up pip", str(PYTHON), "-m", "ensurepip", "--default-pip")
+    if len(package) == 1:  # A new wheel may have the same version as the last.
+        run("Installing the checker", *pip, "--force-reinstall", "--no-deps", *package)
+    run("Installing NumPy, SciPy and the rest with pip", *pip, *package)
 
 
 def unhide() -> None:
@@ -70,11 +118,25 @@ def has_moved() -> bool:
     return not activate.exists() or bytes(VENV) not in activate.read_bytes()
 
 
-def run(*command: str) -> None:
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if done.returncode:
-        sys.stderr.buffer.write(done.stdout)
-        sys.exit(f"\nThe install failed at: {' '.join(command)}")
+def run(step: str, *command: str, **variables: str) -> str:
+    """Gives what a command printed. In a terminal, the step's seconds are counted as it runs."""
+    start, ticks = time.monotonic(), sys.stderr.isatty()
+    print(f"  {step}", end="" if ticks else "\n", file=sys.stderr, flush=True)
+    with tempfile.TemporaryFile() as log:
+        try:
+            process = subprocess.Popen(command, stdout=log, stderr=log, env=os.environ | variables)
+        except OSError as error:
+            raise Failed(str(error)) from error
+        while process.poll() is None:
+            time.sleep(0.05)
+            if ticks:
+                print(f"\r  {step}  {time.monotonic() - start:.0f} s", end="", file=sys.stderr)
+        print(end="\n" if ticks else "", file=sys.stderr)
+        log.seek(0)
+        output = log.read().decode(errors="replace")
+    if process.returncode:
+        raise Failed(f"{output}\nThe install failed at: {' '.join(command)}")
+    return output
 
 
 def pytest_arguments(args: "list[str]") -> "list[str]":
@@ -92,6 +154,8 @@ def main(args: "list[str]") -> None:
         sys.exit(f"The katas need Python 3.11 or later, and this is {sys.version.split()[0]}.")
     try:
         install()
+    except Failed as failure:
+        sys.exit(str(failure))
     except KeyboardInterrupt:
         sys.exit("\nThe install was interrupted. Run the same command to start it again.")
     module = ["pytest", *pytest_arguments(args[1:])] if args[:1] == ["test"] else ["checker", *args]

@@ -1,4 +1,4 @@
-"""kata.py makes .venv, and makes it again when it is broken. Only pip is a stand-in."""
+"""kata.py makes .venv, and makes it again when it is broken. Only the installers are stand-ins."""
 
 import importlib.util
 import shutil
@@ -11,18 +11,24 @@ import pytest
 from checker.course import HOME
 
 
-def launcher(root):
+def launcher(root, settings="", broken=""):
     spec = importlib.util.spec_from_file_location("launcher", root / "kata.py")
     spec.loader.exec_module(kata := importlib.util.module_from_spec(spec))
     kata.steps = []
 
-    def run(*command):
-        kata.steps.append(command[2])
+    def run(step, *command, **variables):
+        if command[0].endswith(broken or "?"):
+            raise kata.Failed(step)
         if command[2] == "venv":
-            subprocess.run([*command, "--without-pip"], check=True)
-        for site in kata.VENV.glob("[Ll]ib/**/site-packages"):
-            (site / "pip.py").touch()
-            (site / "_bellman_katas.pth").write_bytes(bytes(root))
+            kata.steps.append("venv")
+            subprocess.run(command, check=True)
+        elif "--editable" in command:
+            kata.steps.append("uv" if command[0].endswith("uv") else "pip")
+            kata.last = command, variables
+            for site in kata.VENV.glob("[Ll]ib/**/site-packages"):
+                (site / "pip.py").touch()
+                (site / "_bellman_katas.pth").write_bytes(bytes(root))
+        return settings
 
     kata.run = run
     return kata
@@ -48,7 +54,7 @@ def test_an_install_is_kept_and_only_topped_up(clone):
     (link,) = clone.rglob("*.pth")
     assert link.read_bytes().isascii()
     (clone / "pyproject.toml").write_text("# new")
-    assert steps_to_install(clone) == ["pip"]
+    assert steps_to_install(clone) == ["uv"]
 
 
 @pytest.mark.parametrize("damage", ["moved", "upgraded", "removed", "interrupted"])
@@ -62,8 +68,24 @@ def test_a_broken_install_is_made_again(clone, damage):
         kata.PYTHON.unlink()
     else:
         kata.STAMP.write_bytes(b"")
-    assert steps_to_install(clone) == ["venv", "pip"]
+    assert steps_to_install(clone) == ["venv", "uv"]
     assert steps_to_install(clone) == []
+
+
+def test_a_mirror_in_pips_settings_is_used(clone):
+    (clone / "pyproject.toml").write_text("# new")
+    settings = "global.index-url='https://example.org/simple'\n:env:.cert='my ca.pem'\n"
+    (kata := launcher(clone, settings + "global.timeout='60'")).install()
+    command, variables = kata.last
+    assert "--default-index=https://example.org/simple" in command
+    assert variables == {"SSL_CERT_FILE": "my ca.pem"}
+
+
+@pytest.mark.parametrize("trouble", [{"settings": "global.client-cert='a.pem'"}, {"broken": "uv"}])
+def test_pip_installs_whatever_uv_cannot(clone, trouble):
+    (clone / "pyproject.toml").write_text("# new")
+    (kata := launcher(clone, **trouble)).install()
+    assert kata.steps == ["pip"]
 
 
 def test_pytest_starts_in_the_clone_from_anywhere(clone, tmp_path, monkeypatch):

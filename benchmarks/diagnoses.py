@@ -123,7 +123,7 @@ def main() -> None:
         for submission in (s for s in read(options.folder) if options.only in str(s)):
             failure = failure_of(submission, worker)
             if failure and submission.function and options.locate:
-                failure = locate(COURSE, submission.code, submission.exercise, failure, worker)
+                failure = locate(submission.code, submission.exercise, failure, worker)
             found = marks(submission, failure, options.locate)
             for total, good in found.items():
                 totals.setdefault(total, []).append(good)

@@ -43,7 +43,7 @@ def edited(exercise: Exercise, count: int, rng: random.Random, worker: Worker) -
     wrong = [s for s in read() if s.exercise == exercise and len(s.causes) == 1]
     for submission in rng.sample(wrong, min(count, len(wrong))):
         code, failure = submission.code, failure_of(submission, worker)
-        if fix := failure and locate(COURSE, code, exercise, failure, worker).fix:
+        if fix := failure and locate(code, exercise, failure, worker).fix:
             lines = code.modules[exercise.id].decode().splitlines()
             start = fix.line - 1
             lines[start : start + len(fix.before.splitlines())] = fix.after.splitlines()

@@ -40,7 +40,7 @@ def case_{number}():
         raise check50.Mismatch("{want}", str(got))
 """
 RUNNING = "Still running at"
-ENDLESS = b"def discounted_return(rewards, gamma):\n    while True:\n        gamma %s\n"
+ENDLESS = b"def discounted_return(rewards, gamma):\n    while True:\n        gamma += 1\n"
 Versions = dict[str, bytes]  # An exercise's source, by the status that it earns.
 Wait = Callable[[Exercise, str], None]  # Returns when an exercise is reported with this status.
 
@@ -187,8 +187,7 @@ def main(names: tuple[str, ...], repeats: int, check50: str | None) -> None:
         screen = save_times(watching_the_screen, root, versions, repeats)
         stream = save_times(watching_the_stream, root, versions, repeats)
         first = course.exercises[0]
-        loops = {RUNNING: ENDLESS % b"+= 1", "passed": first.solution.read_bytes()}
-        loops["failed"] = ENDLESS % b"*= 1"
+        loops = {RUNNING: ENDLESS, "passed": first.solution.read_bytes()}
         endless = save_times(watching_the_screen, root, {first: loops}, repeats)
         cold([*KATA, "swap", first.id], root, 1)
 
@@ -212,7 +211,6 @@ def main(names: tuple[str, ...], repeats: int, check50: str | None) -> None:
         row("Save to verdict, on the screen", [median(screen.values())])
         row("Save to line, --json", [median(stream.values())])
         row("Endless loop to its line", [endless[first, RUNNING]])
-        row("Repeating loop to its verdict", [endless[first, "failed"]])
         row("Times sooner than pytest", [median(pytest[key] / screen[key] for key in screen)])
         row("kata check EXERCISE", [median(check.values())])
         row("kata check --solutions", [cold([*KATA, "check", "--solutions"], root, repeats)])

@@ -62,7 +62,7 @@ class Version:
 
     @property
     def doubt(self) -> str:
-        """The exercise to mend, in words, if the function fails its checks."""
+        """The exercise to fix, in words, if the function fails its checks."""
         if not (self.result and self.failure):
             return ""
         culprit = self.result.blocked_by[0] if self.result.blocked_by else self.module

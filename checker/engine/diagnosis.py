@@ -6,11 +6,13 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from checker.course import Exercise
+from checker.course import CourseError, Exercise
 from checker.course.parts import part_of
 from checker.engine import patterns
 from checker.engine.checks import Counterexample, checks_of
-from checker.mistakes import HANGS, Catalogue, Trial, same
+from checker.engine.plain_mistakes import plain_catalogue
+from checker.engine.slips import slips_in
+from checker.mistakes import HANGS, Catalogue, Trial
 from checker.mistakes.catalogue import Mistake
 from checker.mistakes.matching import Finding, Matcher
 from checker.mistakes.sampled import Sampled
@@ -27,7 +29,16 @@ Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 
 
 def catalogue_of(exercise: Exercise, function: str) -> Catalogue | None:
-    return getattr(part_of(exercise, "mistakes"), function, None)
+    """A file of mistakes has either Catalogues, each named for a function, or plain functions."""
+    with slips_in(exercise.part("mistakes")):
+        if not (module := part_of(exercise, "mistakes")):
+            return None
+        catalogues = {k: v for k, v in vars(module).items() if isinstance(v, Catalogue)}
+        if not catalogues:
+            return plain_catalogue(exercise, function, module)
+    if catalogues.keys().isdisjoint(exercise.steps + exercise.functions):
+        raise CourseError(f"{module.__file__} has no Catalogue with the name of a graded function.")
+    return catalogues.get(function)
 
 
 def wrong_versions(exercise: Exercise) -> Iterator[tuple[str, Mistake]]:
@@ -53,24 +64,14 @@ def diagnose(
         if isinstance(catalogue, Sampled):
             return catalogue.finding(trials, patterns.exact)
         matcher = Matcher(catalogue, trials)
-
-        def pattern(finder: patterns.Finder) -> Finding | None:
-            """The first that still holds on calls which played no part in finding it."""
-            if not (names := [name for name, _ in finder(catalogue, trials)]):
-                return None
-            fresh = [prober.probe(*arguments) for arguments in _fresh(exercise, call.function)]
-            for name, number in finder(catalogue, trials + fresh):
-                if name in names:
-                    return Finding([Entry(name, table()[name].advice.format(number))])
-            return None
-
-        if finding := matcher.single() or pattern(patterns.exact) or matcher.pair():
-            return finding
-        unsteady = _unsteady(prober, trials[0], restart)
-        if unsteady == "depends-on-earlier-calls":
-            return Finding([table()[unsteady]])
-        finding = matcher.part() or matcher.sign()
-        return finding or (Finding([table()[unsteady]]) if unsteady else pattern(patterns.vague))
+        return (
+            matcher.single()
+            or _pattern(exercise, call.function, prober, trials)
+            or matcher.pair()
+            or _earlier_calls(prober, trials[0], restart)
+            or matcher.part()
+            or matcher.sign()
+        )
 
 
 class Prober:
@@ -118,8 +119,21 @@ class Prober:
         return Trial(args, kwargs, got, want, answer)
 
 
-def _unsteady(prober: Prober, first: Trial, restart: Callable[[int], Any]) -> str | None:
-    """The name for it, if the same call gives something else in a new process."""
+def _pattern(
+    exercise: Exercise, function: str, prober: Prober, trials: list[Trial]
+) -> Finding | None:
+    """The first pattern that still holds on calls which played no part in finding it."""
+    if not (names := [name for name, _ in patterns.exact(trials)]):
+        return None
+    fresh = [prober.probe(*arguments) for arguments in _fresh(exercise, function)]
+    for name, number in patterns.exact(trials + fresh):
+        if name in names:
+            return Finding([Entry(name, table()[name].advice.format(number))])
+    return None
+
+
+def _earlier_calls(prober: Prober, first: Trial, restart: Callable[[int], Any]) -> Finding | None:
+    """A call that is right in each of two new processes was spoiled by the calls before it."""
 
     def afresh(seed: int) -> Trial:
         try:
@@ -128,35 +142,30 @@ def _unsteady(prober: Prober, first: Trial, restart: Callable[[int], Any]) -> st
             return first
         return prober.probe(first.args, first.kwargs, first.want)
 
-    if isinstance(first.got, str):
+    if isinstance(first.got, str) or not first.wrong or afresh(1).wrong or afresh(2).wrong:
         return None
-    second = afresh(1)
-    if isinstance(second.got, str) or same(first.got, second.got, tol=1e-12):
-        return None
-    if same(second.got, afresh(2).got, tol=1e-12):
-        return "depends-on-earlier-calls" if first.wrong and not second.wrong else None
-    return None if prober.catalogue.ties else "sampled-not-expected"
+    return Finding([table()["depends-on-earlier-calls"]])
 
 
-class Asked(BaseException):
+class StopCheck(BaseException):
     """Ends a check at its first call."""
 
 
 def _fresh(exercise: Exercise, function: str) -> list[Arguments]:
     """Calls that a check would make, from the last cases that were drawn for it."""
 
-    class Eavesdropper:
+    class CallRecorder:
         def __getattr__(self, name: str) -> Callable[..., NoReturn]:
             def call(*args: Any, **kwargs: Any) -> NoReturn:
                 if name == function:
                     calls.append((args, kwargs))
-                raise Asked
+                raise StopCheck
 
             return call
 
     calls: list[Arguments] = []
     for check in [check for check in checks_of(exercise).get(function, []) if check.draws][:1]:
         for case in check.cases()[-FRESH_CALLS:]:
-            with contextlib.suppress(Asked):
-                check.body(Eavesdropper(), **case)
+            with contextlib.suppress(StopCheck):
+                check.body(CallRecorder(), **case)
     return calls

@@ -102,9 +102,7 @@ class Judge:
         from checker.engine.locate import locate  # Here, because no verdict waits for it.
 
         exercise = self.course[result.id]
-        found = [
-            locate(self.course, self.code, exercise, f, runner, self.seed) for f in result.failures
-        ]
+        found = [locate(self.code, exercise, f, runner, self.seed) for f in result.failures]
         return replace(result, failures=found)
 
     def unwritten(self, accident: Accident) -> str:

@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, same
+from checker.mistakes import Trial, same
 from checker.mistakes.trials import close
-from checker.models import MDP, Array
+from checker.models import Array
 
 Pattern = tuple[str, float]  # A name, and the number that its advice quotes.
-Finder = Callable[[Catalogue, list[Trial]], Iterator[Pattern]]
 
 # Ways to spoil the right answer, most telling first.
 SPOILED: list[tuple[str, Callable[[Array], Any]]] = [
@@ -29,15 +28,9 @@ NEIGHBOURS: list[tuple[Any, Any]] = [
     (np.s_[..., 1:], np.s_[..., :-1]),
     (np.s_[1:, 1:], np.s_[:-1, :-1]),
 ]
-PLACES: dict[str, Callable[[MDP], Any]] = {
-    "wrong-at-terminal": lambda mdp: mdp.terminal,
-    "wrong-at-illegal": lambda mdp: ~mdp.legal.all(axis=1),
-    "first-state-wrong": lambda mdp: np.arange(mdp.n_states) == 0,
-    "last-state-wrong": lambda mdp: np.arange(mdp.n_states)[::-1] == 0,
-}
 
 
-def exact(catalogue: Catalogue, trials: list[Trial]) -> Iterator[Pattern]:
+def exact(trials: list[Trial]) -> Iterator[Pattern]:
     """The ways in which every answer follows from the right one."""
     if shaped := all(trial.shaped for trial in trials):
         yield from _lost_digits(trials)
@@ -48,15 +41,6 @@ def exact(catalogue: Catalogue, trials: list[Trial]) -> Iterator[Pattern]:
     if shaped and _telling(trials):
         yield from _arithmetic(*_joined(trials))
         yield from _shifted(trials)
-
-
-def vague(catalogue: Catalogue, trials: list[Trial]) -> Iterator[Pattern]:
-    """What is true of every wrong answer, though it does not say what the answer is."""
-    if all(trial.shaped for trial in trials) and _telling(trials):
-        yield from _integers(trials)
-        yield from _confined(trials)
-        if catalogue.sums_to_one:
-            yield from _leaking(trials)
 
 
 def _telling(trials: list[Trial]) -> bool:
@@ -104,34 +88,3 @@ def _shifted(trials: list[Trial]) -> Iterator[Pattern]:
         moved = [not same(there, here) for _, there, here in parts]
         if moved[0] and sum(moved) >= 3 and all(same(got, there) for got, there, _ in parts):
             yield "shifted-by-one", 0
-
-
-def _integers(trials: list[Trial]) -> Iterator[Pattern]:
-    """Fractions that are lost at every step leave errors of any size, but the type tells."""
-    arrays = [trial for trial in trials if isinstance(trial.result, np.ndarray)]
-    typed = all(t.result.dtype.kind == "i" and t.result.shape == t.want.shape for t in arrays)
-    if typed and len(arrays) == len(trials) and not same(trials[0].want, trials[0].want.round()):
-        yield "whole-numbers-only", 0
-
-
-def _confined(trials: list[Trial]) -> Iterator[Pattern]:
-    """All the wrong entries belong to one sort of state."""
-    wrong = []
-    for trial in filter(lambda trial: trial.wrong, trials):
-        mdp = trial.args[0] if trial.args else None
-        if not isinstance(mdp, MDP) or trial.want.shape[:1] != (mdp.n_states,):
-            return
-        wrong.append((mdp, ~close(trial.got, trial.want).reshape(mdp.n_states, -1).all(axis=1)))
-    for name, place in PLACES.items():
-        telling = sum(not place(mdp).all() for mdp, _ in wrong) >= 2
-        if telling and all(place(mdp)[states].all() for mdp, states in wrong):
-            yield name, 0
-
-
-def _leaking(trials: list[Trial]) -> Iterator[Pattern]:
-    shown = trials[0].got.sum(axis=-1)
-    totals = np.concatenate([trial.got.sum(axis=-1).ravel() for trial in trials])
-    if shown.min() < 1 - 1e-9 and totals.max() < 1 + 1e-9:
-        yield "probability-lost", shown.min()
-    if shown.max() > 1 + 1e-9 and totals.min() > 1 - 1e-9:
-        yield "probability-gained", shown.max()

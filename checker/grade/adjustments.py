@@ -45,7 +45,9 @@ def penalty(
         return Penalty(0, text, is_certain=is_known)
     days = max(1, math.ceil(round((status.days_late or 0) - extension, 6)))
     percent = min(policy.percent + days * policy.percent_per_day, policy.max_percent)
-    how_late = f" by {counted(days, 'day')}" * is_known + " after the extension" * bool(extension)
+    how_late = f" by {counted(days, 'day')}" if is_known else ""
+    if extension:
+        how_late += " after the extension"
     is_certain = is_known or not policy.percent_per_day or percent == policy.max_percent
     return Penalty(percent, f"Late{how_late}: {percent:g}% of the points taken off.", is_certain)
 

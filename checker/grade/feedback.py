@@ -30,7 +30,8 @@ def file_names(students: Iterable[Student]) -> dict[str, str]:
     taken: set[str] = set()
     for student in students:
         stem = re.sub(r"[^\w .,()'-]", "_", student.name)[:50].strip(" .-") or "_"
-        stem = "_" * bool(RESERVED.match(stem)) + stem
+        if RESERVED.match(stem):
+            stem = f"_{stem}"
         name, copy = f"{stem}.txt", 1
         while name.casefold() in taken:
             copy += 1
@@ -163,7 +164,9 @@ def explanation(mark: Mark) -> str:
         parts.append(f"{todo} is not written yet." if " in " in todo else f"{todo} is missing.")
     parts = [textwrap.fill(part, WIDTH) for part in parts]
     parts += [failure.text for failure in mark.failures]
-    return "\n\n".join(parts + ["Every check passed."] * (mark.status == "passed"))
+    if mark.status == "passed":
+        parts.append("Every check passed.")
+    return "\n\n".join(parts)
 
 
 def heading(mark: Mark, exercise: Exercise) -> str:

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 def listed(names: Sequence[str]) -> str:
     """The first few, for a sentence."""
-    return ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5)
+    rest = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    return ", ".join(names[:5]) + rest
 
 
 def key(name: str) -> str:

@@ -26,7 +26,9 @@ def work_in(workspace: Workspace) -> dict[str, bytes]:
 def preview(archive: Path, course: Course) -> tuple[Submission, list[Mark]]:
     """The code runs in an empty folder, on cases that `kata check` has not shown."""
     submission = submission_at(archive, course)
-    seed = int(digest(sorted(submission.code.modules.items()))[:15], 16) * course.private_cases
+    seed = 0
+    if course.private_cases:
+        seed = int(digest(sorted(submission.code.modules.items()))[:15], 16)
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty,
         contextlib.chdir(empty),

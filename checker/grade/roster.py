@@ -43,7 +43,7 @@ class Student:
         return min(statuses, key=lambda status: (status.late, status.days_late or 0))
 
     def __str__(self) -> str:
-        return self.name + f" (id {self.id})" * (self.id not in self.name)
+        return self.name if self.id in self.name else f"{self.name} (id {self.id})"
 
 
 def roster(
@@ -84,7 +84,8 @@ def _grouped(entries: list[Node], course: Course, known: Mapping[str, str]) -> l
             student = students.setdefault((name, id), new)
             student.late |= bool(parts.get("late"))
             student.entries.append(entry.name)
-            node = replace(entry, name=parts["file"] or entry.name * (entry.kind != "folder"))
+            own_name = "" if entry.kind == "folder" else entry.name
+            node = replace(entry, name=parts["file"] or own_name)
             student.uploads.append(Upload(node, int(parts.get("attachment") or 0)))
         elif entry.kind == "file" and (owner := _owner(entry.name, course)):
             students.setdefault(owner, Student(owner, label=owner)).uploads.append(Upload(entry))
@@ -127,7 +128,8 @@ def _with_unique_names(students: list[Student]) -> list[Student]:
         if namesakes[student.name] > 1 and (mark := student.id or student.uploads[0].node.name):
             student.name = f"{student.name} ({mark})"
         seen[student.name] += 1
-        student.name += f" ({seen[student.name]})" * (seen[student.name] > 1)
+        if seen[student.name] > 1:
+            student.name += f" ({seen[student.name]})"
     return students
 
 

@@ -64,19 +64,22 @@ def make_row(
     row = Row(student, scores, earned, course.points, readable=submission.readable)
     row.work = digest(*(submission.code.modules.get(mark.id, b"") for mark in marks))
     row.complete = not any(mark.trouble for mark in marks)
-    row.remarks = [DRAFT] * status.draft + submission.notes if student.uploads else []
+    draft = [DRAFT] if status.draft else []
+    row.remarks = draft + submission.notes if student.uploads else []
     row.losses = list(_losses(marks)) if submission.readable else []
 
     if override := adjustments.overrides.get(student.name):
         # An override is final: lateness takes nothing off it.
         row.total, row.overridden, row.reason = override.total, True, override.reason
         change = f"The instructor set the total to {number(override.total)}"
-        change += f" (the checks gave {number(earned)})" * submission.readable
+        if submission.readable:
+            change += f" (the checks gave {number(earned)})"
         row.adjustments = [f"{change}: {override.reason}" if override.reason else f"{change}."]
         return row
 
     row.review = list(_doubts(row, submission, marks))
-    row.review += [DRAFT] * status.draft
+    if status.draft:
+        row.review.append(DRAFT)
     if late := penalty(status, adjustments.extensions.get(student.name, 0), course.late):
         row.total = round(max(0.0, earned - course.points * late.percent / 100), 4)
         row.adjustments = [late.explanation]
@@ -92,7 +95,8 @@ def review_override(row: Row, given_for: dict[str, list[str]]) -> None:
     student = row.student
     is_one_person = len(student.match.people) == 1 and not student.match.is_group
     who = student.match.people[0].id if is_one_person else student.id or student.name
-    who += " (group)" * student.match.is_group
+    if student.match.is_group:
+        who += " (group)"
     if not row.overridden:
         given_for.pop(who, None)
         return

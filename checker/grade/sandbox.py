@@ -95,7 +95,7 @@ def bubblewrap(private: Iterable[Path] = ()) -> Sandbox:
         *("--die-with-parent", "--cap-drop", "ALL"),
         *_file_system([*private, Path.home()], sized=b"--size" in options),
     )
-    no_nesting = ["--disable-userns"] * (b"--disable-userns" in options)
+    no_nesting = ["--disable-userns"] if b"--disable-userns" in options else []
     choices = [Sandbox((*jail, "--unshare-user", *no_nesting))]
     if os.geteuid() == 0:
         to_step_down = "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"
@@ -127,7 +127,8 @@ def _file_system(private: Sequence[Path], sized: bool) -> Iterator[str]:
     """Python, the worker and a small scratch folder. Nothing that is written reaches the disk."""
     yield from ("--proc", "/proc", "--dev", "/dev")
     for scratch in ("/tmp", "/dev/shm"):
-        yield from ("--size", str(SCRATCH_MB << 20)) * sized
+        if sized:
+            yield from ("--size", str(SCRATCH_MB << 20))
         yield from ("--perms", "1777", "--tmpfs", scratch)
 
     program = Path(sys.executable).resolve()

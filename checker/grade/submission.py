@@ -204,4 +204,5 @@ def _beside(chosen: list[File], files: list[File], course: Course) -> dict[str, 
 
 def _listed(paths: Iterable[PurePosixPath | str]) -> str:
     names = list(map(str, paths))
-    return ", ".join(names[:3]) + " and more" * (len(names) > 3)
+    rest = " and more" if len(names) > 3 else ""
+    return ", ".join(names[:3]) + rest

@@ -162,7 +162,7 @@ def _as_zip(
             if member.size < 0 or (unpacked := unpacked - member.size) < 0:
                 raise _too_large()
             source.room = member.size + MAX_TAR_HEADER
-            entry = zipfile.ZipInfo(member.name + "/" * member.isdir())
+            entry = zipfile.ZipInfo(f"{member.name}/" if member.isdir() else member.name)
             entry.external_attr = (stat.S_IFREG if member.isreg() else stat.S_IFLNK) << 16
             with archive.open(entry, "w", force_zip64=True) as target:
                 if member.isreg() and (content := tar.extractfile(member)):

@@ -51,12 +51,12 @@ class Catalogue:
     right        a trusted version of the function
     panel        the arguments of about eight calls that tell mistakes apart, quickest first
     view         `view(result, *args)` gives the numbers to compare, if not the whole result
-    ties         right answers may differ from call to call
-    sums_to_one  the last axis of a result is a distribution
     model        the version that is made of steps, if `right` is a quicker one
     without      names, steps and (step, name) pairs that don't apply here, or look like others
     signs        tests of the trials, each named for a mistake, tried in order when no model fits
     seconds      the processor time after which a call on the panel is taken to hang
+
+    `ties` and `sums_to_one` have no effect. Instructors' folders may still pass them.
     """
 
     def __init__(
@@ -73,8 +73,7 @@ class Catalogue:
         seconds: float = 0.1,
     ) -> None:
         self.right, self.model, self.panel, self.view = right, model or right, panel, view
-        self.ties, self.sums_to_one, self.seconds = ties, sums_to_one, seconds
-        self.without = without
+        self.seconds, self.without = seconds, without
         named = [(dashed(test.__name__), test) for test in signs]
         self.signs = [(_entry(name), test) for name, test in named if name not in without]
         self.on_panel = functools.lru_cache(2 * MAX_CACHED)(self._on_panel)
@@ -100,7 +99,13 @@ class Catalogue:
     @functools.cached_property
     def wanted(self) -> list[Outcome]:
         """The right outcome of each call on the panel."""
-        return [self.seen(self.right(*copied(args)), args) for args in self.panel]
+        wanted = [self.seen(self.right(*copied(args)), args) for args in self.panel]
+        if any(isinstance(outcome, str) for outcome in wanted):
+            raise CourseError(
+                f"The result of {self.right.__name__} is not one array of numbers, so its "
+                "Catalogue needs a `view` that gives one, such as `view=lambda pair, *_: pair[0]`."
+            )
+        return wanted
 
     def mistake(self, function: Function | None = None, /, family: str = "", **grid: Any) -> Any:
         """Add a wrong version of the whole function, named as it is. Its docstring is the advice.

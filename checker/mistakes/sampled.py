@@ -82,7 +82,7 @@ class Sampled(Catalogue):
             return finding or _by_sign(self.signs, trials)
         if finding := matcher.single():
             return finding
-        for name, number in patterns(matcher.catalogue, matcher.trials):
+        for name, number in patterns(matcher.trials):
             return Finding([Entry(name, table()[name].advice.format(number))])
         return matcher.pair() or _by_sign(self.signs, trials) or matcher.part()
 

@@ -14,7 +14,7 @@ from typing import Any, Self
 
 from checker.course import PACKAGE, CourseError
 from checker.course.imports import imports_of, reached
-from checker.runtime.child.accidents import Accident, Cycle, printable
+from checker.runtime.child.accidents import Accident, printable
 from checker.runtime.child.code import Code
 from checker.runtime.child.subject import Outline
 from checker.runtime.child.wire import MARK, MAX_LINE, pack, unpack, unpack_result
@@ -196,8 +196,7 @@ class Worker(Runner):
         try:
             return self._listen(seconds + GRACE)
         except Accident as accident:
-            is_proved = accident.error == Cycle.__name__
-            if accident.kind == "timeout" and seconds >= self.limits.seconds and not is_proved:
+            if accident.kind == "timeout" and seconds >= self.limits.seconds:
                 self._kill()  # It may have left threads running.
             if accident.kind == "timeout" and self.running:
                 accident.module, accident.line, accident.via = self.running

@@ -178,7 +178,9 @@ def failure(
         parts += ["", Text("It printed", "dim"), printed]
     if found.comparison:
         parts.append(Padding(table(found.comparison), (1, 0, 0, 2)))
-    parts += [""] * bool(parts) + [Text(found.problem, "red")]
+    if parts:
+        parts.append("")
+    parts.append(Text(found.problem, "red"))
     parts += [_equation(line) for line in found.working.splitlines()]
     if found.advice:
         name = (f"{found.mistake}: " if found.mistake else "", "bold yellow")
@@ -215,11 +217,14 @@ def notes(*results: Result) -> RenderableType:
     rows = []
     for note in dict.fromkeys(note for result in results for note in result.notes):
         where = ", ".join(r.id.partition("_")[0] for r in results if note in r.notes)
-        rows.append(("Note", Text.assemble((f"{where}: " * (len(results) > 1), "cyan"), note)))
+        label = f"{where}: " if len(results) > 1 else ""
+        rows.append(("Note", Text.assemble((label, "cyan"), note)))
     return _labelled(rows, "bold cyan")
 
 
 def hints(exercise: Exercise, seen: Sequence[str], only_last: bool = False) -> RenderableType:
+    if not exercise.hints:
+        return Text(f"{exercise.id} has no hints.")
     rows = [(f"Hint {n}/{len(exercise.hints)}", Text(hint)) for n, hint in enumerate(seen, 1)]
     return _labelled(rows[-1:] if only_last else rows, "bold magenta")
 
@@ -229,11 +234,12 @@ def table(data: Table) -> RenderableType:
 
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     grid.show_header = any(data.columns)
-    for column in [*data.columns, *[""] * bool(data.marked)]:
+    for column in [*data.columns, ""] if data.marked else data.columns:
         grid.add_column(Text(column), header_style="dim", overflow="fold")
     for index, row in enumerate(data.rows):
         wrong = index in data.marked
-        grid.add_row(*map(Text, [*row, *["<- wrong"] * wrong]), style="red" if wrong else "")
+        cells = [*row, "<- wrong"] if wrong else row
+        grid.add_row(*map(Text, cells), style="red" if wrong else "")
     title, note = Text(data.title, "bold"), Text(data.note, "dim")
     return Group(*(part for part in (title, grid, note) if part))
 
@@ -290,4 +296,6 @@ def _cause(result: Result) -> str:
 
 def _first_lines(text: str, count: int) -> str:
     lines = text.rstrip().splitlines()
-    return "\n".join(lines[:count] + ["(the rest is left out)"] * (len(lines) > count))
+    if len(lines) > count:
+        lines = [*lines[:count], "(the rest is left out)"]
+    return "\n".join(lines)

@@ -137,7 +137,7 @@ class Screen:
             return
         result, seen = session.shown(focus), session.folder.hints.seen(focus)
         hint: list[RenderableType] = []
-        if seen and (self.page == "details" or focus.id in self.hinted):
+        if focus.id in self.hinted or (seen and self.page == "details"):
             hint = ["", render.hints(focus, seen, only_last=self.page == "verdict")]
         # Other notes can wait for a pass, but not one on which version of the code this is.
         note = getattr(session.snapshot.code, "notes", {}).get(focus.id)
@@ -211,7 +211,10 @@ def shorter_and_shorter(found: Failure) -> Iterator[Failure]:
     """A failure, then the same with less and less around the problem, the advice and the place."""
     yield found
     lines = found.printed.splitlines()
-    yield (found := replace(found, printed="\n".join(lines[:3] + ["..."] * (len(lines) > 3))))
+    if len(lines) > 3:
+        lines = [*lines[:3], "..."]
+    found = replace(found, printed="\n".join(lines))
+    yield found
     if found.working:  # The problem names the wrong entry, and its sum needs the inputs.
         yield replace(found, comparison=None)
     yield (found := replace(found, inputs=[]))

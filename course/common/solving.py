@@ -132,7 +132,6 @@ def solver(
         solve,
         [(mdp,) for mdp in panel],
         view=worth,
-        ties=True,
         model=model,
         without=[*without, *ONE_SWEEP_ONLY, *LOOK_ALIKE, *choosing.RARE],
         signs=[

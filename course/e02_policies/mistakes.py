@@ -137,7 +137,5 @@ CASES = [
     (world([[1, 1, 1]]), [1]),
     (world([[0, 1, 1], [1, 0, 1]]), [1, 0]),
 ]
-uniform_policy = Catalogue(uniform, [(mdp,) for mdp, _ in CASES], sums_to_one=True)
-deterministic_policy = Catalogue(
-    certain, [(mdp, np.array(choices)) for mdp, choices in CASES], sums_to_one=True
-)
+uniform_policy = Catalogue(uniform, [(mdp,) for mdp, _ in CASES])
+deterministic_policy = Catalogue(certain, [(mdp, np.array(choices)) for mdp, choices in CASES])

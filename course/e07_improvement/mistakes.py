@@ -183,6 +183,5 @@ greedy_policy = Catalogue(
         table([[2, 2, 1], [0, 3, 3]]),
     ],
     view=pooled,
-    ties=True,
     signs=[policy_as_indices, floor_too_high, tie_margin_too_wide],
 )

@@ -156,7 +156,6 @@ PANEL = [(3, 2), (2.5, 4), (4, 0), (0.75, 1), (1, 6), (10, 14), (20, 25), (4, 35
 poisson_buckets = Catalogue(
     truth.buckets,
     PANEL,
-    sums_to_one=True,
     model=lambda rate, n: buckets(rate, n),
     signs=[
         factorial_one_short,

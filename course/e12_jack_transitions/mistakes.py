@@ -104,7 +104,6 @@ lot_transitions = Catalogue(
         (6, 9, 5),
         (9, 7, 12),
     ],
-    sums_to_one=True,
     model=lambda a, b, capacity: table(*jack_lots.lot_rates(a, b), capacity),
     without=[*OFF_THE_TABLE, jack_lots.earning],
     signs=[

@@ -160,7 +160,6 @@ proper_policy = Catalogue(
     backwards,
     [(mdp,) for mdp in [*NEAR, *FAR, *CHANCY, side_by_side(*NEAR[:2])]],
     view=soundness,
-    ties=True,
     signs=[
         policy_as_indices,
         terminal_choice_wrong,

@@ -99,7 +99,6 @@ winning_chances = Catalogue(
     best_chances,
     [(gambler(*game),) for game in GAMES[1:]],
     view=lambda V, mdp: [*V, np.asarray(V).dtype.kind == "i"],
-    ties=True,
     model=chances,
     without=[
         *stopping.ONE_SWEEP_ONLY,
@@ -190,7 +189,6 @@ best_stakes = Catalogue(
     stakes,
     [(mdp, best_chances(mdp)) for (mdp,) in winning_chances.panel],
     view=worth,
-    ties=True,
     signs=[
         policy_as_indices,
         ties_not_shared,

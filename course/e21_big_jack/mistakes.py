@@ -202,7 +202,6 @@ solve_jack = Catalogue(
     optimum,
     [(jack,) for jack in PANEL],
     view=worth,
-    ties=True,
     model=solve,
     without=[
         *OFF_THE_TABLE,

@@ -199,7 +199,6 @@ dealer_ends = Catalogue(
     final_totals,
     [(*with_card((0, False), card), deck, limit) for deck, limit in RULES for card in deck[:2]],
     view=lambda ends, *_: chances_of(ends),
-    sums_to_one=True,
     without=["dealer-plays-to-win"],
     signs=[dealer_draws_for_ever, dealer_hands_not_kept],
     seconds=0.3,

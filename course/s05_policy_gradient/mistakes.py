@@ -99,7 +99,6 @@ softmax_policy = Catalogue(
         (np.array([[-900.0, 901.0]]),),
         (np.array([[-735.0, -736.5]]),),  # exp gives so few digits here that the answer is wrong.
     ],
-    sums_to_one=True,
     signs=[softmax_not_by_rows, row_total_broadcast, softmax_overflows, small_number_added],
 )
 

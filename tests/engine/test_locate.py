@@ -40,7 +40,7 @@ def locate(worker, code_with):
         found = next(filter(None, (check.run(worker, 0.1) for check in checks)))
         function = found.calls[-1].function
         failure = Failure(found.check.name, function, found.kind, "", file=exercise.file)
-        return locating.locate(COURSE, code, exercise, failure, worker)
+        return locating.locate(code, exercise, failure, worker)
 
     return search
 
@@ -135,44 +135,22 @@ def test_a_function_that_calls_a_wrong_one_is_left_to_that_one(worker):
     code = Code(Path("exercises").absolute(), {exercise.id: source.encode()})
     failure = Failure("test_policy_evaluation_on_the_chain", "policy_evaluation", "wrong", "")
     failure.file = exercise.file
-    found = locating.locate(COURSE, code, exercise, failure, worker)
+    found = locating.locate(code, exercise, failure, worker)
     assert (found.fix, found.line) == (None, None)
     assert "evaluation_sweep, which fails too" in found.clue
 
 
-@pytest.mark.dev
-@pytest.mark.parametrize(
-    ("loop", "clue"),
-    [
-        ("for _ in range(5):\n        V = SWEEP", "for 4 iterations. Then yours stops"),
-        (
-            "for _ in range(9):\n        V = SWEEP.clip(0, 0.8)",
-            "for 3 iterations, and differs",
-        ),
-        ("for _ in range(99):\n        V = SWEEP / 2", "settles on other values"),
-    ],
-)
-def test_without_an_edit_the_first_wrong_iteration_is_named(locate, monkeypatch, loop, clue):
-    monkeypatch.setattr(locating, "ALLOWANCE", 0)
-    loop = loop.replace("SWEEP", "evaluation_sweep(mdp, policy, V)")
-    failure = locate("e04", f"{SWEEPS}    V = np.zeros(mdp.n_states)\n    {loop}\n    return V")
-    assert failure.fix is None
-    assert clue in failure.clue
-    assert failure.source.startswith("for _ in range")
-
-
-def test_without_an_edit_the_wrong_helper_is_named(locate, monkeypatch):
-    monkeypatch.setattr(locating.Locator, "_best_edit", lambda *_: None)
-    source = """
-    def value_of(mdp, policy, V, s):
-        return V[s]
-
-    def evaluation_sweep(mdp, policy, V):
-        return [value_of(mdp, policy, V, s) for s in range(mdp.n_states)]
+@pytest.mark.parametrize("body", ["total += 1", "total *= gamma", "total = max(total, reward)"])
+def test_a_loop_that_only_does_harm_is_pointed_at_and_gets_no_edit(locate, body):
+    source = f"""
+    def discounted_return(rewards, gamma):
+        total = sum(gamma**t * reward for t, reward in enumerate(rewards))
+        for reward in rewards:
+            {body}
+        return total
     """
-    failure = locate("e04", source)
-    assert (failure.line, failure.fix) == (1, None)
-    assert "this helper" in failure.clue
+    failure = locate("e01", source)
+    assert (failure.fix, failure.line, failure.clue) == (None, 3, locating.LOOP_AT_FAULT)
 
 
 def edit_of(source, old, new):

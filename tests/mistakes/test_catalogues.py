@@ -62,6 +62,6 @@ def test_no_odd_result_breaks_a_sign_or_a_pattern(exercise, name):
             trials = [shown[0], *panel]
             for _, test in catalogue.signs:
                 assert test(trials) in (True, False)
-            found = [*patterns.exact(catalogue, trials), *patterns.vague(catalogue, trials)]
+            found = list(patterns.exact(trials))
             assert not found or trials[0].error > 0
         assert not Matcher(catalogue, [right[0], *right]).sign()

@@ -37,4 +37,4 @@ def test_a_faulty_table_is_refused(tmp_path, text, words):
 
 
 def test_the_names_that_the_first_release_documented_remain():
-    assert {"terminal-leak", "stops-too-early", "sampled-not-expected"} <= set(table())
+    assert {"terminal-leak", "stops-too-early", "sign-flipped"} <= set(table())

@@ -1,8 +1,7 @@
 """Finds the line: a small edit of the learner's own code that makes a function pass every check.
 
 `rewrites`, `calls`, `additions`, `statements` and `borrowing` propose edits, `ranking` puts them in
-order, `sense` rejects some, `search` proves one and `simplify` shortens it. If there is none,
-`narrowing` says what it can.
+order, `sense` rejects some, `search` proves one and `simplify` shortens it.
 """
 
 import ast
@@ -10,15 +9,14 @@ import contextlib
 from collections.abc import Iterable
 from dataclasses import replace
 
-from checker.course import Course, Exercise
+from checker.course import Exercise
 from checker.engine.checks import Check
-from checker.engine.locate.narrowing import first_wrong_iteration, helper_swaps
 from checker.engine.locate.ranking import plainer, ranked_edits
-from checker.engine.locate.scope import Observation, Scope, main_loop, observe
+from checker.engine.locate.scope import Observation, Scope, observe
 from checker.engine.locate.search import QUICK_SECONDS, Search
 from checker.engine.locate.sense import makes_sense
 from checker.engine.locate.simplify import partial, simpler, with_constant_conditions
-from checker.engine.locate.source import Edit, Source, names_in, nodes_in
+from checker.engine.locate.source import Edit, Source, nodes_in
 from checker.engine.report import Failure
 from checker.runtime.child.accidents import Accident, quoted
 from checker.runtime.child.code import Code
@@ -27,10 +25,10 @@ from checker.runtime.worker import Runner
 ALLOWANCE = 3_000_000  # Steps, which take a microsecond or two each.
 MAX_NODES = 2500  # In the syntax tree of a function and its helpers: about 150 lines.
 NOTHING_FOUND = "The search found no single line to change."
+LOOP_AT_FAULT = "Every check passes if this loop is skipped, so look at what it does."
 
 
 def locate(
-    course: Course,
     code: Code,
     exercise: Exercise,
     failure: Failure,
@@ -48,14 +46,14 @@ def locate(
         with contextlib.suppress(Accident, RecursionError, SyntaxError):
             search = Search(code, exercise, failure.function, worker, seed)
             if 0 < sum(len(list(ast.walk(part))) for part in search.parts) <= MAX_NODES:
-                return Locator(course, failure, search).run()
+                return Locator(failure, search).run()
         return replace(failure, clue=NOTHING_FOUND)
     return failure
 
 
 class Locator:
-    def __init__(self, course: Course, failure: Failure, search: Search) -> None:
-        self.course, self.failure, self.search = course, failure, search
+    def __init__(self, failure: Failure, search: Search) -> None:
+        self.failure, self.search = failure, search
         exercise, source = search.exercise, search.source
         others = [function for function in exercise.functions if function != failure.function]
         self.called = [name for name in others if source.definitions.get(name) in search.parts]
@@ -63,8 +61,7 @@ class Locator:
         self.function, *self.helpers = (part for part in search.parts if part not in graded)
         self.sharing = [name for name in others if set(source.needed_by(name)) & set(self.helpers)]
         paths = [path for path in [exercise.solution, *exercise.variants] if path.is_file()]
-        self.right = [Source(path.read_bytes()) for path in paths]
-        self.versions = [source.needed_by(failure.function) for source in self.right]
+        self.versions = [Source(path.read_bytes()).needed_by(failure.function) for path in paths]
 
     def run(self) -> Failure:
         failure, search = self.failure, self.search
@@ -79,11 +76,16 @@ class Locator:
         search.begin_with(failed, checks)
         for function in filter(self._passes, self.sharing):  # An edit must not break these.
             checks += search.checks(function)
+        if line := self._harmful_loop(checks):
+            return replace(self._at(line), clue=LOOP_AT_FAULT)
         seen = observe(search.runner, search.parts, search.failed_cases[0].requests[-1])
         if edit := self._best_edit(checks, seen):
             fix = search.source.as_fix(search.source.tidied(edit), failure.file)
             return replace(self._at(edit.line), fix=fix)
-        return self._narrowed(checks, seen)
+        clue = NOTHING_FOUND
+        if self.called:
+            clue += f" Every check of {' and '.join(self.called)} passes, so look at the rest."
+        return replace(failure, clue=clue)
 
     @property
     def _seconds(self) -> float:
@@ -92,6 +94,17 @@ class Locator:
     def _passes(self, function: str) -> bool:
         checks = self.search.checks(function)
         return not self.search.first_failure(checks, self._seconds, fresh=False)
+
+    def _harmful_loop(self, checks: list[Check]) -> int | None:
+        """The line of a `for` loop without which the code passes.
+
+        Any edit that cancels such a loop would pass too, and would say nothing about the mistake.
+        """
+        parts = [self.function, *self.helpers]
+        loops = [loop for part in parts for loop in nodes_in(part, ast.For)]
+        emptied = [self.search.source.replace(0, loop.iter, "()") for loop in loops]
+        found = self.search.first_that_passes(emptied, checks, ALLOWANCE // 6)
+        return found.line if found else None
 
     def _best_edit(self, checks: list[Check], seen: Observation) -> Edit | None:
         search = self.search
@@ -117,32 +130,6 @@ class Locator:
 
     def _makes_sense(self, edit: Edit) -> bool:
         return makes_sense(self.search.source, edit, self.failure.mistake or "")
-
-    def _narrowed(self, checks: list[Check], seen: Observation) -> Failure:
-        donors = [part for version in self.versions for part in version[1:]]
-        swaps = helper_swaps(self.search.source, self.helpers, donors)
-        if edit := self.search.first_that_passes(swaps, checks, ALLOWANCE // 10):
-            clue = "With a right version of this helper in its place, every check passes."
-            return replace(self._at(edit.line), clue=clue)
-        if (loop := main_loop(self.function)) and seen.history and self.failure.kind != "error":
-            returned = {n for node in nodes_in(self.function, ast.Return) for n in names_in(node)}
-            right, is_endless = self._watch_right_versions(), self.failure.kind == "timeout"
-            if clue := first_wrong_iteration(seen, right, returned, is_endless):
-                return replace(self._at(loop.lineno), clue=f"{NOTHING_FOUND} {clue}")
-        clue = NOTHING_FOUND
-        if self.called:
-            clue += f" Every check of {' and '.join(self.called)} passes, so look at the rest."
-        return replace(self.failure, clue=clue)
-
-    def _watch_right_versions(self) -> list[Observation]:
-        """Each at work on the call that failed."""
-        runner, id, seen = self.search.runner, self.search.exercise.id, []
-        reference = Code.reference(self.course.exercises)
-        for source, parts in zip(self.right, self.versions):
-            if parts and main_loop(parts[0]):
-                runner.load(reference.replacing({id: source.text.encode()}), id)
-                seen.append(observe(runner, parts, self.search.failed_cases[0].requests[-1]))
-        return seen
 
     def _at(self, line: int) -> Failure:
         text = quoted(self.search.code, self.search.exercise.id, line)

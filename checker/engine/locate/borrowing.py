@@ -21,6 +21,7 @@ from checker.engine.locate.statements import EXITS, gaps, inserted, statements_i
 MAX_LINES, MAX_LENGTH = 3, 110  # Of a piece.
 NAMINGS = 3  # How many ways to rename a piece are tried.
 MAX_REPLACEMENTS, MAX_INSERTIONS = 900, 300
+WHOLE_VALUE, SAME_NAME = 0.1, 0.4  # What each adds to a likeness, which is from 0 to 1.
 NAME = re.compile(r"(?<![\w.'])[^\W\d]\w*(?!\w|=[^=]|')")  # Not an attribute, nor a keyword.
 # Another seed passes only by luck, and few learners would write `map` or `lambda`.
 UNWANTED = re.compile(r"\b(seed|map|lambda)\b")
@@ -71,7 +72,7 @@ def _replacements(scope: Scope, pieces: Sequence[Piece]) -> Iterator[Edit]:
                 continue
             # All of a value or a test may be wrong, but a piece that goes inside must resemble it.
             is_whole = isinstance(source.parents[node], ast.stmt | ast.comprehension)
-            likeness = _likeness(tokens, others) + 0.1 * is_whole
+            likeness = _likeness(tokens, others) + (WHOLE_VALUE if is_whole else 0)
             if likeness >= 0.2:
                 text = piece.text if piece.is_statement else bracketed(piece.text)
                 rank = 7.5 - 4 * likeness - 2 * piece.fit
@@ -152,10 +153,10 @@ def _matches(function: ast.FunctionDef, donor: ast.FunctionDef) -> Matches:
     own, theirs = _uses(function), _uses(donor)
     matches = {}
     for name, uses in theirs.items():
-        scores = [
-            (min(_likeness(uses, other) + 0.4 * (name.lower() == mine.lower()), 1.0), mine)
-            for mine, other in own.items()
-        ]
+        scores = []
+        for mine, other in own.items():
+            bonus = SAME_NAME if name.lower() == mine.lower() else 0
+            scores.append((min(_likeness(uses, other) + bonus, 1.0), mine))
         matches[name] = [match for match in heapq.nlargest(3, scores) if match[0] > 0.05]
     matches["_"] = [(1.0, "_")]
     if function.name == donor.name:

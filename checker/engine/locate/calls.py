@@ -1,11 +1,11 @@
-"""Edits of calls and lists: items change places, go or are added, or another function is called."""
+"""Edits of calls and lists: items change places, go or are added."""
 
 import ast
 import itertools
 from collections.abc import Iterator, Sequence
 
 from checker.engine.locate.scope import Scope
-from checker.engine.locate.source import Edit, Placed, Proposal, Source
+from checker.engine.locate.source import Edit, Placed, Source
 
 KEYWORDS = {
     "max min sum mean argmax argmin any all": ["axis=1", "axis=0", "keepdims=True"],
@@ -22,8 +22,6 @@ def call_edits(scope: Scope) -> Iterator[Edit]:
             name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
             yield from _swaps(scope.source, node.args)
             yield from _other_arguments(scope, node, name)
-            for rank, text in _other_calls(scope, node, name):
-                yield scope.source.replace(rank, node, text)
 
 
 def _other_arguments(scope: Scope, call: ast.Call, name: str) -> Iterator[Edit]:
@@ -45,21 +43,6 @@ def _other_arguments(scope: Scope, call: ast.Call, name: str) -> Iterator[Edit]:
     for unused in sorted(scope.unused()) if name in source.definitions else ():
         for argument in (unused, f"{unused}={unused}"):
             yield Edit(2, end, end, comma + argument, call.lineno)
-
-
-def _other_calls(scope: Scope, call: ast.Call, name: str) -> Iterator[Proposal]:
-    source = scope.source
-    arguments = [source.of(argument) for argument in call.args]
-    if isinstance(call.func, ast.Name) and name in source.definitions:
-        yield from ((2, source.of(call).replace(name, other, 1)) for other in source.definitions)
-    match name, arguments:
-        case "range", [stop]:
-            yield 2, f"range(1, {stop})"
-        case "zeros" | "empty", [shape] if scope.has_numpy:
-            yield 1.5, f"np.full({shape}, -np.inf)"
-        case "mean" | "sum" | "max", [values] if scope.has_numpy:
-            weights = scope.variables(call, "f1") + scope.entries(call, "f", 1)
-            yield from ((3, f"np.dot({each}, {values})") for each in weights)
 
 
 def _swaps(source: Source, items: Sequence[ast.expr]) -> Iterator[Edit]:

@@ -86,19 +86,12 @@ def _rewritten(scope: Scope, node: ast.expr) -> Iterator[Proposal]:
         case ast.Subscript(ast.Subscript(array, row), column):
             yield 1, f"{text(array)}[{of(column)}][{of(row)}]"
             yield 2, text(node.value)
-        case ast.Subscript(table, key) if scope.kind(table) == "other":
-            for default in ("[]", "0"):
-                yield 2, f"{text(table)}.get({text(key)}, {default})"
         case ast.UnaryOp(_, inner) | ast.Subscript(inner) | ast.Attribute(inner, "T"):
             yield 1, text(inner)
         case ast.Call(function, arguments):
             yield from ((1, text(argument)) for argument in arguments[:3])
-            if isinstance(function, ast.Attribute):
-                if scope.kind(function.value) != "other":
-                    yield 1, text(function.value)
-                if isinstance(function.value, ast.Call):  # dict(pairs).items()
-                    yield from ((2, text(argument)) for argument in function.value.args[:1])
-            yield from _call_moved(scope.source, node)
+            if isinstance(function, ast.Attribute) and scope.kind(function.value) != "other":
+                yield 1, text(function.value)
         case _ if isinstance(node, COMPREHENSIONS):
             whole, last = of(node), node.generators[-1]
             inside = last.ifs[-1] if last.ifs else last.iter
@@ -110,7 +103,7 @@ def _rewritten(scope: Scope, node: ast.expr) -> Iterator[Proposal]:
 
 def _other_values(scope: Scope, node: ast.expr) -> Iterator[Proposal]:
     """Another number, variable or expression of the same kind."""
-    kind, own = scope.kind(node), scope.source.of(node)
+    kind = scope.kind(node)
     try:
         number = ast.literal_eval(node)
     except (ValueError, TypeError):
@@ -130,14 +123,6 @@ def _other_values(scope: Scope, node: ast.expr) -> Iterator[Proposal]:
     is_start = isinstance(scope.source.parents[node], ast.Assign)
     if kind == "f0" and (is_start or not is_simple):
         yield from ((3, constant) for constant in ["0.0", "1.0", f"-{scope.infinity}"])
-    if kind in ("f0", "i0") and isinstance(node, ast.Name | ast.Subscript):
-        yield from ((4, entry) for entry in scope.entries(node, kind[0]))
-    for other in scope.expressions:
-        is_phrase = isinstance(other, ast.Call | ast.Subscript | ast.BinOp)
-        if is_phrase and kind and scope.kind(other) == kind:
-            text = scope.source.of(other)
-            if len(text) < 40 and own not in text:
-                yield 5, text
 
 
 def _other_numbers(scope: Scope, node: ast.expr, number: float) -> Iterator[Proposal]:
@@ -168,26 +153,3 @@ def _regrouped(source: Source, node: ast.BinOp) -> Iterator[Proposal]:
                 rank = 1.5 if [x, y, z] == texts else 3.5
                 yield rank, f"{bracketed(f'{x} {p} {y}')} {q} {z}"
                 yield rank, f"{x} {p} {bracketed(f'{y} {q} {z}')}"
-        elif isinstance(inner, ast.Call):  # min(x, top) + y becomes min(x + y, top).
-            for argument in inner.args:
-                pair = (argument, outer) if inner is node.left else (outer, argument)
-                joined = f" {SYMBOLS[type(node.op)]} ".join(map(source.operand, pair))
-                yield 2, source.substituted(inner, argument, joined)
-
-
-def _call_moved(source: Source, call: ast.Call) -> Iterator[Proposal]:
-    """A call that takes in too much, or two calls in the wrong order."""
-    for argument in _operands(call):
-        if isinstance(argument, ast.BinOp):
-            for kept in (argument.left, argument.right):
-                smaller = source.substituted(call, argument, source.of(kept))
-                yield 2, source.substituted(argument, kept, smaller)
-        elif isinstance(argument, ast.Call):
-            for core in _operands(argument)[:1]:
-                inner = source.substituted(call, argument, source.of(core))
-                yield 2, source.substituted(argument, core, inner)
-
-
-def _operands(call: ast.Call) -> list[ast.expr]:
-    """A call's arguments or, for a method with none, its object."""
-    return call.args or ([call.func.value] if isinstance(call.func, ast.Attribute) else [])

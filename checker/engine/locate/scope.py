@@ -12,11 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from checker.engine.locate.failed_cases import reading_reply
 from checker.engine.locate.source import Source, is_docstring, names_in
-from checker.models import Array
 from checker.runtime.child.trials import Request
 from checker.runtime.worker import Runner
 
@@ -30,8 +27,6 @@ COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 class Observation(NamedTuple):
     expressions: dict[ast.expr, str]
     variables: dict[str, str]  # By "function:name", and "function:name.attribute".
-    history: dict[str, list[Array]]  # Each small array, whenever the main loop began an iteration.
-    finished: bool
 
 
 def observe(runner: Runner, parts: Sequence[ast.stmt], request: Request) -> Observation:
@@ -39,17 +34,14 @@ def observe(runner: Runner, parts: Sequence[ast.stmt], request: Request) -> Obse
     watched = [node for part in parts for node in expressions_in(part)]
     twins = copy.deepcopy(list(parts))
     recorder = _Recorder(node for part in twins for node in expressions_in(part))
-    if loop := main_loop(twins[0]):
-        loop.body.insert(0, ast.parse("_iteration()").body[0])
     twins.sort(key=lambda part: part.lineno)
     texts = [ast.unparse(recorder.visit(part)) for part in twins]
     reply = runner.ask("observe", texts, request, MAX_STEPS)
     with reading_reply():
-        kinds, variables, history, finished = reply
+        kinds, variables = reply
         kinds = {watched[number]: kind for number, kind in kinds.items() if KIND.fullmatch(kind)}
         variables = {str(name): kind for name, kind in variables.items() if KIND.fullmatch(kind)}
-        arrays = {n: [np.array(v, float) for v in history[n]] for n in history if n.isidentifier()}
-        return Observation(kinds, variables, arrays, bool(finished))
+        return Observation(kinds, variables)
 
 
 def main_loop(function: ast.stmt) -> ast.While | ast.For | None:

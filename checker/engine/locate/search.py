@@ -60,7 +60,8 @@ class Search:
         self, checks: Sequence[Check], seconds: float = 0.0, fresh: bool = True
     ) -> FailedCase | None:
         """The first case that the loaded code fails, among the usual ones and then fresh ones."""
-        for seed in dict.fromkeys([0, self.seed or 0, *FRESH_SEEDS * fresh]):
+        fresh_seeds = FRESH_SEEDS if fresh else ()
+        for seed in dict.fromkeys([0, self.seed or 0, *fresh_seeds]):
             for check in checks:
                 recording = Recording(self.runner, seconds=seconds)
                 if found := check.run(recording, 0.0, seed):

@@ -109,7 +109,7 @@ def _idle(function: ast.FunctionDef) -> int:
                 count += 1
             case ast.Name("_", ast.Load()):
                 count += 1
-            case ast.If(ast.Constant()) | ast.If(_, [ast.Pass()]) | ast.For(body=[ast.Pass()]):
+            case ast.If(ast.Constant()) | ast.If(_, [ast.Pass()]):
                 count += 1
             case ast.For(body=[*_, ast.Break() | ast.Continue() | ast.Return()]):
                 count += 1
@@ -129,8 +129,6 @@ def _is_wasted(first: ast.stmt, then: ast.stmt) -> bool:
             return True
         case ast.While(ast.Constant()), ast.For() | ast.While() | ast.Assign():
             return not nodes_in(first, ast.Break)
-        case ast.For(body=[ast.Assign([ast.Name(name)])]), ast.Assign([ast.Name(other)], value):
-            return name == other and name not in names_in(value)
     return False
 
 

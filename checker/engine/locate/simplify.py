@@ -42,7 +42,7 @@ def simpler(source: Source, edit: Edit) -> Iterator[Edit]:
 
 
 def with_constant_conditions(source: Source, edit: Edit) -> Iterator[Edit]:
-    """The edit with a constant for each comparison that it changes, or an empty loop.
+    """The edit with True, and with False, in place of each comparison that it changes.
 
     If one of these passes too, the edit only switches some of the learner's code off.
     """
@@ -51,8 +51,6 @@ def with_constant_conditions(source: Source, edit: Edit) -> Iterator[Edit]:
         if isinstance(node, ast.Compare):
             for truth in ("True", "False"):
                 yield _joined(edit, edited, edited.replace(0, node, truth))
-        elif isinstance(node, ast.For):
-            yield _joined(edit, edited, edited.replace(0, node.iter, "()"))
 
 
 def _around(source: Source, edit: Edit, edited: Source) -> Iterator[ast.expr | ast.stmt]:

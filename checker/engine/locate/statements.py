@@ -1,7 +1,6 @@
 """Edits of whole statements: one is changed, deleted, moved or added."""
 
 import ast
-import itertools
 import re
 import textwrap
 from collections.abc import Iterator
@@ -24,7 +23,6 @@ from checker.engine.locate.source import (
 
 MAX_MOVED, MAX_DISTANCE = 4, 10  # Lines.
 EXITS = (ast.Return, ast.Break, ast.Continue)
-LIBRARIES = {"np": "import numpy as np", "math": "import math"}
 
 
 class Gap(NamedTuple):
@@ -45,10 +43,6 @@ def statement_edits(scope: Scope) -> Iterator[Edit]:
     for gap in places:
         for rank, text in _new_statements(scope, gap):
             yield inserted(source, rank, gap, text)
-    for name, statement in LIBRARIES.items():
-        if name in names_in(scope.part) and name not in source.definitions:
-            start = source.line_span(scope.part)[0]
-            yield Edit(0, start, start, f"{statement}\n\n\n", scope.part.lineno)
 
 
 def statements_in(scope: Scope) -> list[ast.stmt]:
@@ -89,20 +83,11 @@ def _changes(scope: Scope, node: ast.stmt) -> Iterator[Proposal]:
             else:
                 yield from ((1, f"{left} {symbol}= {right}") for symbol in "+-*")
                 yield from ((1.5, f"{left} = {best}({left}, {right})") for best in ("max", "min"))
-            if isinstance(target, ast.Name):
-                for name in scope.variables(node, scope.kind(value)):
-                    yield 2.5, f"{name} = {right}"
-            for index in scope.indices(node)[-1:]:
-                yield 3, f"{left}[{index}] = {right}"
         case ast.AugAssign(target, op, value):
             left, symbol, right = of(target), SYMBOLS[type(op)], of(value)
             yield from ((1, f"{left} {new}= {right}") for new in ["", *confused_with(symbol)])
             yield 1, f"{left} = {left} {symbol} {bracketed(right)}"
             yield 1.5, f"{left} = max({left}, {right})"
-            if isinstance(target, ast.Subscript) and scope.has_numpy:  # An index may come twice.
-                yield 2, f"np.add.at({of(target.value)}, {bracketed(of(target.slice))}, {right})"
-            for factor in scope.variables(node, "f0"):
-                yield 4, f"{left} = {bracketed(right)} {symbol} {factor} * {left}"
         case ast.Expr(value):
             yield 1, f"return {of(value)}"
             for name in dict.fromkeys(names_in(value)):
@@ -164,11 +149,8 @@ def _new_statements(scope: Scope, gap: Gap) -> Iterator[Proposal]:
             yield 1.5 if is_first and is_about_loop else 4, f"if {test}:\n{step}continue"
         if is_first and outer[0] is scope.part:
             yield 2, f"if {test}:\n{step}return 0.0"
-    if is_last and is_in_loop:
-        yield 3.5, "break"
     if is_last and outer[0] is scope.part:
         yield from ((1, f"return {name}") for name in own)
-        yield from ((3, f"return {a}, {b}") for a, b in itertools.permutations(own, 2))
     penalty = 0 if is_last or is_first or isinstance(node, ast.Return) else 1.5
     for name in own:
         kind = scope.kinds[name]

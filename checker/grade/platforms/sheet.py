@@ -93,7 +93,8 @@ def choose_column(
         name = wanted.strip().casefold()
         exact = [n for n in range(first, len(header)) if name in (titles[n], bare[n])]
         # "Homework 1" is no part of "Homework 10".
-        part = re.compile(re.escape(name) + r"(?!\d)" * name[-1:].isdigit())
+        end_of_number = r"(?!\d)" if name[-1:].isdigit() else ""
+        part = re.compile(re.escape(name) + end_of_number)
         found = exact or [n for n in candidates if part.search(titles[n])]
     if len(found) == 1:
         return found[0]

@@ -43,10 +43,6 @@ class Endless(BaseException):
     """The code was interrupted because it had run for too long."""
 
 
-class Cycle(Endless):
-    """The code was interrupted because a loop was back where it had been."""
-
-
 def describe(error: BaseException, loader: Loader) -> Accident:
     """An exception in words, placed at the innermost of the learner's own lines."""
     frames = [
@@ -64,8 +60,10 @@ def describe(error: BaseException, loader: Loader) -> Accident:
             accident.problem = "Your code reached `raise NotImplementedError`. Delete that line."
         case SyntaxError() if error.filename in loader.files:
             module, line = loader.files[error.filename], max(error.lineno or 1, 1)
-            cause = "the file is not UTF-8 text: save it as UTF-8" * ("U+FFFD" in str(error.msg))
-            return Accident("syntax", f"{name}: {cause or error.msg}", module, line)
+            cause = error.msg
+            if "U+FFFD" in str(cause):
+                cause = "the file is not UTF-8 text: save it as UTF-8"
+            return Accident("syntax", f"{name}: {cause}", module, line)
         case Stuck():
             return Accident("timeout", "", error.module, error.line)
         case Forbidden():
@@ -91,12 +89,6 @@ def describe(error: BaseException, loader: Loader) -> Accident:
         case SystemExit():
             problem = "Your code called sys.exit(), which ends the program. Use `return`."
             return Accident("crash", problem, *place)
-        case Cycle():
-            problem = (
-                "Timed out: it was still running, in an endless loop. Its laps repeat with every "
-                "variable the same, so the test that should end it never will."
-            )
-            return Accident("timeout", problem, *place, error=name)
         case Endless() | KeyboardInterrupt():
             return Accident("timeout", timed_out("it was still running"), *place, error=name)
         case ValueError() if "read-only" in str(error):

@@ -46,7 +46,8 @@ class Assertions(ast.NodeTransformer):
         ]
         if lines and indices:
             lines.append(f"    with {', '.join(indices)}")
-        return "\n".join(["In your assertion,"] * bool(lines) + lines + [str(own)[:200]]).strip()
+        heading = ["In your assertion,"] if lines else []
+        return "\n".join([*heading, *lines, str(own)[:200]]).strip()
 
     def nearly_equal(self) -> bool:
         """Whether there were two operands, which differ only by rounding."""
@@ -135,7 +136,10 @@ def numbers(array: Any) -> str:
     """On one line, with enough digits to show an error that is allowed."""
     if not array.ndim:
         return f"{array.item():z.12g}" if array.dtype != bool else str(array)
-    return f"[{', '.join([*map(numbers, array[:4]), *['...'] * (len(array) > 4)])}]"
+    items = [numbers(item) for item in array[:4]]
+    if len(array) > 4:
+        items.append("...")
+    return f"[{', '.join(items)}]"
 
 
 def undrawn(error: BaseException, file: str, source: str) -> str:

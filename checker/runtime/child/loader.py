@@ -34,8 +34,6 @@ class Loader:
         self.code = code
         self.stuck: Mapping[str, int] = {}  # Modules whose import has timed out, and at which line.
         self.announce = announce  # Given in a worker, where every import is the learner's.
-        self.imports: list[str] = []  # All that the modules may import. A worker fills it in.
-        self.names: set[str] = set()  # The globals and attributes that the loaded modules mention.
         self.files = {str(code.folder / f"{name}.py"): name for name in code.modules}
 
     def install(self) -> None:
@@ -83,9 +81,7 @@ class Loader:
             raise SyntaxError("the file is not UTF-8 text: save it as UTF-8", (file, 1, 0, ""))
         if name in self.stuck:
             raise Stuck(name, self.stuck[name])
-        compiled = compile(self.text(name), file, "exec", dont_inherit=True)
-        self.names.update(names_in(compiled))
-        exec(compiled, vars(module))
+        exec(compile(self.text(name), file, "exec", dont_inherit=True), vars(module))
 
     def text(self, module: str) -> str:
         """Pythons differ on a stray byte in a comment. Here it is harmless in all of them."""

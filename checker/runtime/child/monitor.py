@@ -14,8 +14,7 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any
 
-from checker.runtime.child.accidents import Cycle, Endless, Frame, place_of
-from checker.runtime.child.cycles import Laps
+from checker.runtime.child.accidents import Endless, Frame, place_of
 from checker.runtime.child.loader import Loader
 
 STEP = 0.1  # Seconds of the processor.
@@ -27,8 +26,8 @@ class Timing:
     deadline: float
     start: float = field(default_factory=time.process_time)
     step: int = 0
-    ending: type[Endless] | None = None  # Once it has been interrupted.
-    laps: dict[FrameType, Laps] = field(default_factory=dict)
+    is_late: bool = False
+    lines: dict[FrameType, set[int]] = field(default_factory=dict)  # Those seen to run.
 
 
 class Monitor:
@@ -43,7 +42,7 @@ class Monitor:
 
     @contextlib.contextmanager
     def watching(self, seconds: float) -> Iterator[None]:
-        """Endless is raised in the block once it has used this long, or is sure never to end."""
+        """Endless is raised in the block once it has used this many seconds."""
         self._call = call = Timing(seconds)
         self._busy.set()
         try:
@@ -53,8 +52,8 @@ class Monitor:
             self._busy.clear()
             if sys.gettrace() is _no_new_frames:
                 sys.settrace(None)
-        if call.ending:  # A bare `except` has swallowed it.
-            raise call.ending
+        if call.is_late:  # A bare `except` has swallowed it.
+            raise Endless
 
     def restart(self) -> None:
         """Give the call in progress its whole time again."""
@@ -67,7 +66,7 @@ class Monitor:
             before = time.process_time()
             time.sleep(pause)
             now = time.process_time()
-            pause = STEP / 5 if now - before > pause / 20 else STEP * 2  # Let sleeping code lie.
+            pause = STEP / 5 if now - before > pause / 20 else STEP * 2  # It may be asleep.
             if (call := self._call) and now - call.start > STEP * (call.step + 1):
                 call.step += 1
                 _thread.interrupt_main()
@@ -82,22 +81,20 @@ class Monitor:
             self.report(*place_of(self._as_far_as_the_loop(frames, call)))
         used = time.process_time() - call.start
         if used > call.deadline and used > call.deadline * slowness():
-            call.ending = call.ending or Endless
-        if call.ending:
-            raise call.ending
+            call.is_late = True
+        if call.is_late:
+            raise Endless
         if call.step in TRACED_STEPS and not sys.gettrace():
             self._trace(frames, call)
 
     def _trace(self, frames: list[FrameType], call: Timing) -> None:
         def follow(frame: FrameType, event: str, _: Any) -> Any:
-            if event == "line" and call.laps[frame].repeats():
-                call.ending = Cycle
-                self.report("", 0, 0)  # The traceback has the very line.
-                raise Cycle
+            if event == "line":
+                call.lines[frame].add(frame.f_lineno)
             return follow
 
         for frame in frames:
-            call.laps[frame] = Laps(frame, self.loader)
+            call.lines[frame] = set()
             frame.f_trace = follow
         sys.settrace(_no_new_frames)
 
@@ -107,8 +104,8 @@ class Monitor:
         for frame in frames:
             module = self.loader.files[frame.f_code.co_filename]
             stack.append(Frame(module, frame.f_lineno, frame.f_code.co_name))
-            if (laps := call.laps.get(frame)) and laps.lines:
-                lines = {*laps.lines, frame.f_lineno}
+            if seen := call.lines.get(frame):
+                lines = {*seen, frame.f_lineno}
                 if loop := _loop_around(self.loader.text(module), lines):
                     return [*stack[:-1], stack[-1]._replace(line=loop)]
         return stack

@@ -95,7 +95,7 @@ def serve(load: Load, requests: Iterator[Any], replies: IO[bytes]) -> None:
 
     loader = Loader(load.code, announce)
     monitor = Monitor(loader, lambda *place: send("running", *place))
-    loader.stuck, loader.imports = load.stuck, load.imports
+    loader.stuck = load.stuck
     loader.install()
     sys.addaudithook(loader.guard)
     if load.sealed:

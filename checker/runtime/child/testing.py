@@ -129,7 +129,8 @@ class TestThread:
         def case(*args: Any, **kwargs: Any) -> None:
             self._next_case()
             self.tries += bool(self.failure)
-            if self.tries > SHRINK_TRIES or self.calls > ENOUGH_CALLS * (1 + bool(self.failure)):
+            most_calls = 2 * ENOUGH_CALLS if self.failure else ENOUGH_CALLS
+            if self.tries > SHRINK_TRIES or self.calls > most_calls:
                 raise harness.Enough
             drawn = {name: kwargs[name] for name in test.hypothesis._given_kwargs}
             self.cases.append(harness.stored(drawn) if all(self.cases) else b"")

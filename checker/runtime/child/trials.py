@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 Request = tuple[str, tuple[Any, ...]]
 FAILED, UNFINISHED = "failed", "unfinished"
 MAX_LOOKS = 4  # At each expression.
-MAX_ITERATIONS, MAX_SIZE = 300, 100  # How many arrays are kept for a variable, and how large.
 WHILE = re.compile(r"(?m)^([ \t]+while\b)([^#\n]*):(?=[ \t]*(#.*)?$)")
 
 
@@ -81,14 +80,12 @@ def try_edits(
 
 
 def observe(subject: "Subject", parts: Sequence[str], request: Request, limit: int) -> bytes:
-    """Run parts that call `_seen(number, value)` on expressions, and `_iteration()` in loops.
+    """Run parts that call `_seen(number, value)` on expressions.
 
-    Gives the kind of each expression, the kinds of each function's variables, and the values
-    that each small array took as the iterations began.
+    Gives the kind of each expression, and the kinds of each function's variables.
     """
     expressions: dict[int, str] = {}
     variables: dict[str, str] = {}
-    history: dict[str, list[Any]] = {}
     looks: Counter[int] = Counter()
 
     def seen(number: int, value: Any) -> Any:
@@ -104,15 +101,8 @@ def observe(subject: "Subject", parts: Sequence[str], request: Request, limit: i
             sys.settrace(tracer)
         return value
 
-    def iteration() -> None:
-        for name, value in sys._getframe(1).f_locals.items():
-            if _kind(value) in ("f1", "f2", "i1", "i2") and np.size(value) <= MAX_SIZE:
-                values = history.setdefault(name, [])
-                if len(values) < MAX_ITERATIONS:
-                    values.append(np.array(value, float))
-
-    answers = _run(subject, parts, [request], Steps(limit), _seen=seen, _iteration=iteration)
-    return pack((expressions, variables, history, not isinstance(answers, str)))
+    _run(subject, parts, [request], Steps(limit), _seen=seen)
+    return pack((expressions, variables))
 
 
 def _run(

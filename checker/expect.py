@@ -133,15 +133,15 @@ def expect_policy(mdp: MDP, got: Any) -> Array:
     The rows of the policy that comes back are scaled to sum to 1, so rounding costs it no value.
     """
     policy = numbers(got, mdp.legal.shape, name="The policy")
-    nothing = np.zeros_like(policy)
-    expect_at_least(policy, nothing, "No probability of a policy is negative.")
+    nothing, axes = np.zeros_like(policy), labels(mdp)
+    expect_at_least(policy, nothing, "No probability of a policy is negative.", axes=axes)
     if (wrong := (policy > 1e-12) & ~mdp.legal).any():
         law, want = "A policy never takes an illegal action.", np.where(mdp.legal, np.nan, 0)
-        raise Mismatch(law, policy, want, wrong, mistake="illegal-action-taken")
+        raise Mismatch(law, policy, want, wrong, axes, mistake="illegal-action-taken")
     totals = policy.sum(axis=1)
     if (wrong := abs(totals - 1) > 1e-9 + float32_slack(policy)).any():
         law, want = "Each row of a policy sums to 1.", np.ones_like(totals)
-        raise Mismatch(law, totals, want, wrong, mistake="policy-not-normalised")
+        raise Mismatch(law, totals, want, wrong, axes, mistake="policy-not-normalised")
     return np.asarray(policy / totals[:, None])
 
 
@@ -155,7 +155,8 @@ def expect_ends(mdp: MDP, policy: Array) -> None:
     if not (ends := mdp.ends(policy * (policy > 1e-12))).all():
         law = "Your policy must end from every state, but from some it goes round for ever."
         outcomes = np.where(ends, "ends", "never ends")
-        raise Mismatch(law, outcomes, wrong=~ends, columns=_policy_columns(mdp, policy))
+        columns = _policy_columns(mdp, policy)
+        raise Mismatch(law, outcomes, wrong=~ends, axes=labels(mdp), columns=columns)
 
 
 def expect_optimal(mdp: MDP, got: Any, V_star: Array, *, tol: float = 1e-6) -> Array:
@@ -165,7 +166,7 @@ def expect_optimal(mdp: MDP, got: Any, V_star: Array, *, tol: float = 1e-6) -> A
         expect_ends(mdp, policy)
     law = "The exact value of the policy that you returned must be V*."
     try:
-        expect(oracle.policy_value(mdp, policy), V_star, law, tol=tol)
+        expect(oracle.policy_value(mdp, policy), V_star, law, tol=tol, axes=labels(mdp))
     except Mismatch as mismatch:
         mismatch.columns = _policy_columns(mdp, policy)
         raise

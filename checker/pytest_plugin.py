@@ -17,8 +17,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from checker.course import Course, Exercise, built_in
 from checker.course.parts import import_file
-from checker.engine.checks import check_for, checks_of, function_of
+from checker.engine.checks import check_for, checks_of, function_of, hidden_checks_of
 from checker.engine.judge import Judge
+from checker.engine.reference import is_replayed
 from checker.runtime.child.accidents import Accident
 from checker.runtime.child.code import Code
 from checker.runtime.child.harness import is_stub
@@ -108,7 +109,8 @@ class Checked:
         if failure is None:
             self.skip(f"not started: {', '.join(result.todo)}")
             return
-        order = [check.name for check in checks_of(self.exercise)[function]]
+        hidden = hidden_checks_of(self.exercise)[function] if self.judge.seed is not None else []
+        order = [check.name for check in [*checks_of(self.exercise)[function], *hidden]]
         if {name, failure.check} <= set(order) and name != failure.check:
             if order.index(name) > order.index(failure.check):
                 self.skip(f"{function} has failed an earlier check")
@@ -120,7 +122,7 @@ class Checked:
         runner = InProcess()
         try:
             runner.load(self.judge.code, self.exercise.id)
-            if found := check_for(test, self.exercise.examples).run(runner):
+            if found := check_for(test, self.exercise).run(runner):
                 raise found.error
         except Accident as accident:
             if unwritten := self.judge.unwritten(accident):
@@ -137,6 +139,11 @@ def kata_worker(pytestconfig: pytest.Config) -> Iterator[Worker | None]:
         yield worker
 
 
+@pytest.fixture(scope="session")
+def reference() -> None:
+    """It lets pytest collect a check that takes `reference`. The checker passes the real one."""
+
+
 @pytest.fixture(scope="module")
 def impl(request: pytest.FixtureRequest) -> Checked | Functions:
     """The module under test."""
@@ -146,13 +153,16 @@ def impl(request: pytest.FixtureRequest) -> Checked | Functions:
     if (name := request.path.stem.removeprefix("test_")) not in workspace.course:
         pytest.skip(f"{name} is not in this workspace's course")
     examples = request.config.getoption("examples")
+    if is_replayed(workspace.course[name]):
+        examples = None  # Another number draws other cases, whose answers were not recorded.
     exercises = (replace(e, examples=examples or e.examples) for e in workspace.course.exercises)
     course = Course(tuple(exercises))
     reference = Code.reference(course.exercises)
     folders = {"exercises": workspace.exercises, "solutions": reference.folder}
     folder = folders.get(request.param, Path(request.param))
     is_reference = folder.resolve() == reference.folder.resolve()
-    judge = Judge(course, reference if is_reference else read_code(folder, course))
+    code = reference if is_reference else read_code(folder, course)
+    judge = Judge(course, code, seed=0 if request.path == course[name].hidden_checks else None)
     return Checked(judge, course[name], request.getfixturevalue("kata_worker"), is_reference)
 
 

@@ -126,12 +126,15 @@ def fingerprint(course: Course) -> str:
     folders = [PACKAGE]
     for home in sorted({exercise.home for exercise in course.exercises}):
         folders += [home / "course"]
-        folders += [home / "tests" / part for part in ("katas", "hidden", "mistakes")]
+        folders += [home / "tests" / part for part in ("katas", "hidden", "mistakes", "recorded")]
     facts: list[object] = [sys.version, [exercise.id for exercise in course.exercises]]
+    # A check's `reference` may be an instructor's solution.
+    solutions = [exercise.own_solution for exercise in course.exercises]
+    facts += [path.read_bytes() for path in solutions if path and path.is_file()]
     for folder, inner, names in chain.from_iterable(map(os.walk, folders)):
         inner[:] = sorted(set(inner) - NOT_FOR_VERDICTS)
         for name in sorted(
-            n for n in set(names) - NOT_FOR_VERDICTS if n.endswith((".py", ".toml"))
+            n for n in set(names) - NOT_FOR_VERDICTS if n.endswith((".py", ".toml", ".json"))
         ):
             # An editor's lock file may be a link to nowhere.
             with contextlib.suppress(OSError), io.FileIO(f"{folder}/{name}") as file:

@@ -1,7 +1,9 @@
 """Finds an exercise's checks and runs them, on the same cases in every front end."""
 
 import contextlib
+import copy
 import functools
+import inspect
 import sys
 import threading
 import zlib
@@ -16,9 +18,11 @@ import numpy as np
 from checker.course import CourseError, Exercise
 from checker.course.parts import import_file
 from checker.engine.impl import Call, Impl
+from checker.engine.reference import NoAnswer, NotRecorded, reference_for
+from checker.engine.slips import sentence, slips_in
 from checker.runtime.child.accidents import Accident
 from checker.runtime.child.harness import Enough, ignore_local_constants
-from checker.runtime.worker import Runner, WorkerError
+from checker.runtime.worker import Runner
 
 HYPOTHESIS = "6.179.0"  # As in pyproject.toml.
 if hypothesis.__version__ != HYPOTHESIS:
@@ -31,6 +35,7 @@ ignore_local_constants()
 # Shrinking is bounded by work and not by time, so that it ends on the same case under any load.
 SHRINK_TRIES, SHRINK_LINES, SHRINK_HANGS = 60, 300_000, 2
 MANY_LINES = 20_000
+NOT_JUDGED = "Some cases could not be judged here, as their answers are not in the hand-out."
 Case = dict[str, Any]
 
 
@@ -62,20 +67,35 @@ class Check:
     def __init__(self, test: Any, examples: int) -> None:
         self.name: str = test.__name__
         self.body, self.draws = test, hypothesis.is_hypothesis_test(test)
+        parameters = list(inspect.signature(test).parameters)  # Without those that are drawn.
+        if "impl" not in parameters or set(parameters) - {"impl", "reference"}:
+            raise CourseError(
+                f"{self.name} must take `impl`, and besides it only `reference` and what @given "
+                f"draws, but it takes ({', '.join(parameters)})."
+            )
+        self.takes_reference = "reference" in parameters
+        self._reference: Runner | None = None
         self._test = test
         self._cases: dict[int, list[Case]] = {}
         self._lock = threading.Lock()  # A test holds its seed while it runs.
         if self.draws:
             # The test now hands each case to whatever is passed as `impl`.
             self.body = test.hypothesis.inner_test
-            test.hypothesis.inner_test = lambda impl, **case: impl(case)
+            test.hypothesis.inner_test = lambda impl, reference=None, **case: impl(case)
             _settings(examples)(test)
+
+    def using(self, reference: Runner) -> "Check":
+        """The same check on the same cases, with this to answer for its `reference`."""
+        check = copy.copy(self)
+        check._reference = reference
+        return check
 
     def cases(self, seed: int = 0) -> list[Case]:
         """The hand-picked examples, then the drawn ones."""
         if seed not in self._cases:
             cases: list[Case] = []
-            self._explore(cases.append, seed)
+            with slips_in(f"Drawing the cases of {self.name}"):
+                self._explore(cases.append, seed)
             self._cases[seed] = cases
         return self._cases[seed]
 
@@ -98,15 +118,31 @@ class Check:
 
     def attempt(self, case: Case, impl: Impl) -> Counterexample | None:
         try:
-            with np.errstate(all="ignore"):
-                self.body(impl, **case)
+            self.play(impl, case)
+        except NoAnswer:
+            # If the solution can pass this case, then it was given a result of the learner's.
+            assert self._reference
+            self.play(Impl(self._reference), case)
+            unusable = AssertionError("The result is not of the form asked for.")
+            return Counterexample(self, 0, unusable, impl._calls)
+        except CourseError:
+            raise  # No learner is to blame.
         except Exception as error:
-            if not impl._calls or isinstance(error, WorkerError):
-                raise  # No learner is to blame.
+            if not impl._calls:
+                raise CourseError(sentence(error, self.name)) from error
             if not isinstance(error, AssertionError | Accident):
                 error = AssertionError(f"The result is not of the form asked for ({error!r}).")
             return Counterexample(self, 0, error, impl._calls)
         return None
+
+    def play(self, impl: Any, case: Case) -> None:
+        """Run the test on one case, or in a hand-out as far as the recorded answers go."""
+        reference = {"reference": Impl(self._reference)} if self._reference else {}
+        try:
+            with np.errstate(all="ignore"):
+                self.body(impl=impl, **reference, **case)
+        except NotRecorded:
+            impl.note(NOT_JUDGED)
 
     def shrink(self, found: Counterexample, runner: Runner) -> Counterexample:
         """The smallest failure of the same kind that a short search finds."""
@@ -139,7 +175,8 @@ class Check:
         if not self.draws:
             return visit({})
         with self._lock:
-            hypothesis.seed(zlib.crc32(self.name.encode()) + (seed << 32))(self._test)(impl=visit)
+            test = hypothesis.seed(zlib.crc32(self.name.encode()) + (seed << 32))(self._test)
+            test(impl=visit, **({"reference": None} if self.takes_reference else {}))
 
 
 def _same(one: Case, other: Case) -> bool:
@@ -155,7 +192,14 @@ def _lines_run(call: Call, runner: Runner) -> int:
 
 
 @functools.cache
-def check_for(test: Any, examples: int) -> Check:
+def check_for(test: Any, exercise: Exercise) -> Check:
+    with slips_in(test.__name__):
+        check = _taken_over(test, exercise.examples)
+    return check.using(reference_for(exercise)) if check.takes_reference else check
+
+
+@functools.cache
+def _taken_over(test: Any, examples: int) -> Check:
     """There is one Check for each test, since making it takes the test over."""
     return Check(test, examples)
 
@@ -179,10 +223,11 @@ def hidden_checks_of(exercise: Exercise) -> Mapping[str, Sequence[Check]]:
 
 def _checks_in(path: Path, exercise: Exercise) -> dict[str, list[Check]]:
     checks: dict[str, list[Check]] = {function: [] for function in exercise.functions}
-    # Each number of examples needs a copy of its own, since a test takes its settings only once.
-    for name, test in vars(import_file(path, exercise.examples)).items():
-        if name.startswith("test_"):
-            checks[function_of(name, exercise)].append(check_for(test, exercise.examples))
+    with slips_in(path):
+        # Each number of examples needs its own copy, since a test takes its settings only once.
+        for name, test in vars(import_file(path, exercise.examples)).items():
+            if name.startswith("test_"):
+                checks[function_of(name, exercise)].append(check_for(test, exercise))
     return checks
 
 

@@ -108,8 +108,7 @@ class Prober:
         self, args: tuple[Any, ...], kwargs: dict[str, Any], answer: Any, want: Any = None
     ) -> Trial:
         if want is None:
-            want = self.catalogue.seen(self.catalogue.right(*args, **kwargs), args)
-        assert not isinstance(want, str)
+            want = self.catalogue.expected(args, kwargs)
         if not isinstance(answer, Accident):
             got = self.catalogue.seen(answer, args)
         elif answer.kind == "timeout":
@@ -167,5 +166,5 @@ def _fresh(exercise: Exercise, function: str) -> list[Arguments]:
     for check in [check for check in checks_of(exercise).get(function, []) if check.draws][:1]:
         for case in check.cases()[-FRESH_CALLS:]:
             with contextlib.suppress(StopCheck):
-                check.body(CallRecorder(), **case)
+                check.play(CallRecorder(), case)
     return calls

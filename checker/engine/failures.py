@@ -70,10 +70,11 @@ def describe(exercise: Exercise, code: Code, found: Counterexample, outline: Out
     failure = Failure(found.check.name, call.function, cast(Kind, found.kind), law)
     failure.mistake = getattr(error, "mistake", "") or None
     failure.mistakes = [failure.mistake] if failure.mistake else []
-    failure.call, failure.inputs = tables.show_call(call, outline.parameters)
+    axes = tables.axes_of(call, exercise)
+    failure.call, failure.inputs = tables.show_call(call, outline.parameters, axes)
     failure.printed = call.printed
     if isinstance(error, Mismatch):
-        failure.comparison, pointer = tables.compare(error, tables.axes_of(call))
+        failure.comparison, pointer = tables.compare(error, axes)
         failure.problem, failure.working = f"{law} {pointer}".strip(), error.working
     failure.problem = printable(failure.problem, 1000)
     if failure.kind == "error":

@@ -7,9 +7,9 @@ The check of a step is the function `step_<name>` in the exercise's file of chec
 import ast
 from collections.abc import Mapping
 
-from checker.course import Exercise
+from checker.course import CourseError, Exercise
 from checker.course.parts import import_file
-from checker.engine.checks import Counterexample, check_for
+from checker.engine.checks import Check, Counterexample, check_for
 from checker.runtime.child.subject import Outline
 from checker.runtime.worker import Runner
 
@@ -18,16 +18,23 @@ def first_bad_step(
     exercise: Exercise, runner: Runner, outlines: Mapping[str, Outline], only_called: bool
 ) -> Counterexample | None:
     """A helper is a step if it has the stub's name and parameters. Any other is left alone."""
-    checks, stubs = import_file(exercise.checks, exercise.examples), _parameters(exercise)
+    stubs = _parameters(exercise)
     called = outlines.get(exercise.functions[-1], Outline()).calls
     for step in exercise.steps:
         if step not in outlines or list(outlines[step].parameters) != stubs.get(step):
             continue
         if only_called and f"{exercise.id}.{step}" not in called:
             continue
-        if found := check_for(getattr(checks, f"step_{step}"), exercise.examples).run(runner):
+        if found := step_check(exercise, step).run(runner):
             return found
     return None
+
+
+def step_check(exercise: Exercise, step: str) -> Check:
+    checks = import_file(exercise.checks, exercise.examples)
+    if not hasattr(checks, f"step_{step}"):
+        raise CourseError(f"{exercise.checks} has no check named step_{step}.")
+    return check_for(getattr(checks, f"step_{step}"), exercise)
 
 
 def _parameters(exercise: Exercise) -> dict[str, list[str]]:

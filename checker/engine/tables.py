@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from checker.course import Exercise
 from checker.engine.impl import Call
 from checker.engine.report import Table
 from checker.expect import Axis, Mismatch, brief
@@ -16,19 +17,23 @@ MAX_ROWS, MAX_COLUMNS = 12, 8
 INLINE = 40  # An argument that takes more characters is given a table.
 
 
-def show_call(call: Call, parameters: Sequence[str]) -> tuple[str, list[Table]]:
+def show_call(
+    call: Call, parameters: Sequence[str], axes: Sequence[Axis]
+) -> tuple[str, list[Table]]:
     """The call as a line of code, and a table for each argument that does not fit in it."""
     names = [*parameters, *(f"argument{i + 1}" for i in range(len(parameters), len(call.args)))]
     words, tables = [], []
     for name, value in [*zip(names, call.args), *call.kwargs.items()]:
-        if table := _argument(name, value, axes_of(call)):
+        if table := _argument(name, value, axes):
             tables.append(table)
         words.append(name if table else f"{name}={_inline(value)}")
     return f"{call.function}({', '.join(words)})", tables
 
 
-def axes_of(call: Call) -> Sequence[Axis]:
-    """Unless a check says otherwise, arrays run over states, then actions."""
+def axes_of(call: Call, exercise: Exercise) -> Sequence[Axis]:
+    """Our arrays run over states, then actions. An instructor's may run over anything."""
+    if exercise.is_own:
+        return ()
     values = [*call.args, *call.kwargs.values()]
     for value in values:
         if isinstance(value, MDP):
@@ -41,7 +46,7 @@ def compare(mismatch: Mismatch, default_axes: Sequence[Axis]) -> tuple[Table | N
     got, want, wrong = mismatch.got, mismatch.want, mismatch.wrong
     if got is None or wrong is None:
         return None, ""
-    axes = mismatch.axes or default_axes
+    axes = mismatch.axes or _if_they_fit(default_axes, got.shape)
     cells = np.arange(got.size)
     if got.size > MAX_ROWS:
         cells = np.flatnonzero(wrong)[:MAX_ROWS]
@@ -95,6 +100,12 @@ def _axes(mdp: MDP) -> Sequence[Axis]:
     return states, actions, states
 
 
+def _if_they_fit(axes: Sequence[Axis], shape: tuple[int, ...]) -> Sequence[Axis]:
+    """If one axis has another length than its labels, the others may match only by chance."""
+    fit = all(isinstance(axis, str) or len(axis) == length for axis, length in zip(axes, shape))
+    return axes if fit else ()
+
+
 def _label(axes: Sequence[Axis], axis: int, index: int, length: int) -> str:
     names: Axis = axes[axis] if axis < len(axes) else "[{}]"
     if isinstance(names, str):
@@ -111,7 +122,7 @@ def _argument(name: str, value: Any, axes: Sequence[Axis]) -> Table | None:
         return _capped(Table(name, ["key", "value"], rows))
     if not _is_array(value) or value.ndim not in (1, 2) or not value.size:
         return None
-    grid = value.reshape(len(value), -1)
+    grid, axes = value.reshape(len(value), -1), _if_they_fit(axes, value.shape)
     width = min(grid.shape[1], MAX_COLUMNS)
     columns = [_label(axes, 1, j, grid.shape[1]) for j in range(width)] if value.ndim > 1 else [""]
     rows = [

@@ -2,16 +2,19 @@
 
 import functools
 import multiprocessing
+import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 
 from checker.course import Course, Exercise, built_in
 from checker.course.stubs import stub
-from checker.engine.checks import checks_of
+from checker.engine.checks import checks_of, hidden_checks_of
 from checker.engine.diagnosis import wrong_versions
-from checker.engine.failures import explain
+from checker.engine.failures import DiagnosisWarning, explain
 from checker.engine.judge import Judge
+from checker.engine.slips import sentence
+from checker.engine.steps import step_check
 from checker.mistakes.catalogue import Mistake
 from checker.runtime.child.code import Code
 from checker.runtime.child.subject import Outline
@@ -36,10 +39,22 @@ def verify_all(course: Course, exercises: Sequence[Exercise], seeds: int) -> Ite
 
 
 def verify(course: Course, exercise: Exercise, seeds: int = 0) -> Audit:
+    """An error in the author's files is one more fault, and ends the audit of this exercise."""
     audit = Audit(exercise.id)
+    try:
+        with warnings.catch_warnings(action="error", category=DiagnosisWarning):
+            _audit(audit, course, exercise, seeds)
+    except DiagnosisWarning as warning:
+        audit.faults.append(sentence(warning.__context__ or warning, exercise.part("mistakes")))
+    except Exception as error:
+        audit.faults.append(sentence(error, exercise.id))
+    return audit
+
+
+def _audit(audit: Audit, course: Course, exercise: Exercise, seeds: int) -> None:
     if not exercise.solution.is_file():
         audit.faults.append(f"{exercise.solution} is missing")
-        return audit
+        return
     # Another right version may import an exercise that this assignment has no need of.
     reference = Code.reference([*built_in().exercises, *course.exercises])
     versions = [exercise.solution, *filter(None, [exercise.fast_solution]), *exercise.variants]
@@ -50,7 +65,11 @@ def verify(course: Course, exercise: Exercise, seeds: int = 0) -> Audit:
             if reason := _reason_to_fail(course, exercise, code, worker, seeds):
                 audit.faults.append(f"{path.parent.name}/{path.name} does not pass: {reason}")
                 if path == exercise.solution:  # The stub and the mistakes are built on it.
-                    return audit
+                    return
+        worker.load(reference, exercise.id)
+        for step in exercise.steps:
+            if found := step_check(exercise, step).run(worker):
+                audit.faults.append(f"the solution does not pass step_{step}: {found.error}")
         audit.faults += _faults_of_stub(course, exercise, reference, worker)
     if len(exercise.variants) < MIN_VARIANTS and not exercise.is_own:
         audit.faults.append(f"course/{exercise.id}/right needs {MIN_VARIANTS} right versions")
@@ -59,7 +78,6 @@ def verify(course: Course, exercise: Exercise, seeds: int = 0) -> Audit:
         audit.names.add(mistake.entry.name)
         if fault := _fault_with(mistake, exercise, function, reference):
             audit.faults.append(f"{function}: {mistake.entry.name} {fault}")
-    return audit
 
 
 def _reason_to_fail(
@@ -90,8 +108,11 @@ def _fault_with(mistake: Mistake, exercise: Exercise, function: str, reference: 
     """Run a catalogued mistake as if a learner had written it. It is the course's own code."""
     runner = InProcess({function: mistake})
     runner.load(reference, exercise.id)
-    found = next(filter(None, (c.run(runner) for c in checks_of(exercise)[function])), None)
+    checks = [*checks_of(exercise)[function], *hidden_checks_of(exercise)[function]]
+    found = next(filter(None, (check.run(runner) for check in checks)), None)
     if found is None:
         return "is not caught"
-    name = explain(exercise, reference, runner, found, Outline()).mistake
+    failure = explain(exercise, reference, runner, found, Outline())
+    if not (name := failure.mistake):
+        return f"is caught, but can't be told from other wrong code: {failure.problem}"
     return "" if name in (mistake.entry.name, mistake.entry.family) else f"is named {name}"

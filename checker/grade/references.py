@@ -6,6 +6,7 @@ from pathlib import Path
 from checker.course import Course, CourseError, Exercise, built_in
 from checker.engine.checks import checks_of, hidden_checks_of
 from checker.engine.judge import Judge
+from checker.engine.reference import is_replayed
 from checker.runtime.child.code import Code
 from checker.runtime.watchdog import Limits
 from checker.runtime.worker import Worker
@@ -22,6 +23,12 @@ def try_references(course: Course, seed: int) -> list[str]:
 
     Our own checks and solutions are proved in CI.
     """
+    for exercise in course.select(()):
+        if is_replayed(exercise):
+            raise CourseError(
+                f"{exercise.solution} is missing, and a hand-out's recorded answers cover only the "
+                "public cases. Use the kata.toml that lies beside your solutions."
+            )
     used = [e for e in course.exercises if not e.optional and e.solution.is_file()]
     if not (theirs := [e for e in used if _is_theirs(e) or (e.hidden_checks and e.is_set)]):
         return []
@@ -65,10 +72,5 @@ def is_private(exercise: Exercise) -> bool:
 
 def load_checks(exercise: Exercise) -> None:
     """A fault in the checks stops the grading, and is not held against any student."""
-    for path, load in ((exercise.checks, checks_of), (exercise.hidden_checks, hidden_checks_of)):
-        try:
-            load(exercise)
-        except CourseError:
-            raise
-        except Exception as error:
-            raise CourseError(f"{path} can't be loaded: {error!r}") from error
+    checks_of(exercise)
+    hidden_checks_of(exercise)

@@ -14,7 +14,7 @@ from checker.course import CourseError
 from checker.mistakes.steps import MAX_CACHED, AnyStep, Function, Run, TooLong, dashed
 from checker.mistakes.table import Entry, table
 from checker.mistakes.trials import GARBLED, HANGS, Outcome, Trial, distinctive, raised, same
-from checker.models import MDP
+from checker.models import MDP, Array
 from checker.runtime.child.accidents import Endless
 from checker.runtime.child.wire import copied
 
@@ -99,13 +99,17 @@ class Catalogue:
     @functools.cached_property
     def wanted(self) -> list[Outcome]:
         """The right outcome of each call on the panel."""
-        wanted = [self.seen(self.right(*copied(args)), args) for args in self.panel]
-        if any(isinstance(outcome, str) for outcome in wanted):
+        return [self.expected(args, {}) for args in self.panel]
+
+    def expected(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Array:
+        """The numbers of the right result."""
+        want = self.seen(self.right(*copied(args), **kwargs), args)
+        if isinstance(want, str):
             raise CourseError(
-                f"The result of {self.right.__name__} is not one array of numbers, so its "
-                "Catalogue needs a `view` that gives one, such as `view=lambda pair, *_: pair[0]`."
+                "A Catalogue whose right result is not one array of numbers needs a `view` that "
+                "gives one, such as `view=lambda pair, *_: pair[0]`."
             )
-        return wanted
+        return want
 
     def mistake(self, function: Function | None = None, /, family: str = "", **grid: Any) -> Any:
         """Add a wrong version of the whole function, named as it is. Its docstring is the advice.

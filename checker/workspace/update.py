@@ -16,14 +16,16 @@ from checker.workspace import merging, starter
 from checker.workspace.backups import Backup, Backups
 from checker.workspace.merging import RECORD, fingerprint
 from checker.workspace.notebooks import FOLDER, writing
+from checker.workspace.packing import LAUNCHER
 from checker.workspace.root import Workspace
-from checker.workspace.starter import LAUNCHER, WORKFLOW
+from checker.workspace.starter import WORKFLOW
 
 # The first release left no record in its workspaces. This is what it would have held.
 FIRST_RELEASE = Path(__file__).with_name("first_release.json")
 WHEELS = "*/bellman_katas-*.whl"
 HANDED_OUT = ["exercises/*.py", f"{FOLDER}/*.ipynb", "tests/*/**/*.py", ".vscode/*.json", WHEELS]
 HANDED_OUT += [assignment.NAME, LAUNCHER, WORKFLOW, "README.md", "pytest.ini"]
+HANDED_OUT += ["tests/recorded/*.json"]
 
 
 @dataclass
@@ -54,7 +56,7 @@ def from_folder(folder: Path) -> tuple[Course, dict[str, bytes]]:
         raise CourseError(f"{folder} is no hand-out: it needs a kata.toml and an exercises folder.")
     paths = [path for pattern in HANDED_OUT for path in folder.glob(pattern) if path.is_file()]
     files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-    return assignment.read(folder / assignment.NAME), files
+    return assignment.described(folder / assignment.NAME), files
 
 
 def note_lessons(workspace: Workspace) -> None:

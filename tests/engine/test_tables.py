@@ -1,12 +1,16 @@
 """A failure shows the sum for the wrong entry, and the policy that the learner returned."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from checker.course import built_in
 from checker.engine import tables
-from checker.expect import Mismatch, expect_ends
+from checker.engine.impl import Call
+from checker.expect import Mismatch, expect, expect_ends
+from checker.models import chain
 from checker.oracle import jack as truth
 from checker.oracle import sums
 from checker.strategies.episodes import trail
@@ -48,3 +52,21 @@ def test_a_policy_that_never_ends_is_shown_with_where_it_leads():
         ["s2", "a0", "(terminal)", "ends"],
     ]
     assert pointer == "Look at s0."
+
+
+@pytest.mark.parametrize(
+    ("is_own", "shape", "axes", "place"),
+    [
+        (False, (3, 2), (), "s0, left"),
+        (False, (3, 3), (), "[0], [0]"),
+        (True, (3, 2), (), "[0], [0]"),
+        (True, (3,), (), "[0]"),
+        (True, (3, 3), ("day {}", "s{}"), "day 0, s0"),
+    ],
+)
+def test_rows_are_called_states_only_if_that_is_known(is_own, shape, axes, place):
+    exercise = replace(built_in().find("5"), is_own=is_own)
+    with pytest.raises(Mismatch) as raised:
+        expect(np.ones(shape), np.zeros(shape), "It is 0.", axes=axes)
+    table, _ = tables.compare(raised.value, tables.axes_of(Call("f", (chain(),), {}), exercise))
+    assert table.rows[0][0] == place

@@ -16,6 +16,9 @@ OPERATORS = {
     "mean": r"\operatorname*{mean}",
 }
 
+# As in Pandoc: no space just inside either dollar sign, and no digit after the second. So prices,
+# as in "$10 for a rental and $2 for a move", stay text.
+MATH = r"\$\$[^$`]+\$\$|(?<!\\)\$(?![\s$])[^$`]+(?<![\s\\])\$(?![0-9])"
 RELATION = re.compile(r" (?:[<>+]?=|[<>]) ")
 GROUP = r"\((?:[^()]|\([^()]*\))*\)"
 WORD = r"[A-Za-z]\w*(?:['-][a-z]{2,}|'[st]\b)*"
@@ -46,12 +49,17 @@ def _block(text: str) -> str:
         return f"```pycon\n{plain}\n```"
     if re.match(r"(1\.|-) ", plain) or not text.startswith("    "):
         return _prose(plain)
+    if not re.sub(MATH, "", plain).strip():
+        return _prose(plain)
     return equations(plain) or f"```text\n{plain}\n```"
 
 
 def _prose(text: str) -> str:
-    """Outside backticks, the signs of plain text must not be taken for markup or mathematics."""
-    parts = re.split(r"(`[^`]+`)", text)
+    """Outside backticks and `$...$`, no sign of plain text may be taken for markup."""
+    parts = re.split(rf"(`[^`]+`|{MATH})", text)
+    for index in range(1, len(parts), 2):
+        if parts[index].startswith("$"):
+            parts[index] = parts[index].replace("<", r"\lt ")
     for index in range(0, len(parts), 2):
         escaped = re.sub(r"[*\\]|(?<!\w)_", r"\\\g<0>", parts[index]).replace("<", "&lt;")
         parts[index] = re.sub(r"\$(?:[0-9][0-9,.]*[0-9]|[0-9])?", r"`\g<0>`", escaped)

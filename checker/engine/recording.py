@@ -4,9 +4,7 @@ from collections.abc import Iterable
 
 from checker.course import CourseError, Exercise
 from checker.course.check_files import with_helpers
-from checker.engine.checks import checks_of
 from checker.engine.reference import RECORDED, Reference, as_file, is_replayed, recorded_file
-from checker.engine.steps import step_check
 
 
 def recorded_answers(exercises: Iterable[Exercise]) -> dict[str, bytes]:
@@ -24,6 +22,9 @@ def recorded_answers(exercises: Iterable[Exercise]) -> dict[str, bytes]:
 def _record(exercise: Exercise) -> dict[str, bytes]:
     if not any(b"reference" in text for text in with_helpers(exercise.checks).values()):
         return {}  # Importing every file of checks would be slow.
+    from checker.engine.checks import checks_of  # Here, because Hypothesis is slow to import.
+    from checker.engine.steps import step_check
+
     checks = [check for group in checks_of(exercise).values() for check in group]
     checks += [step_check(exercise, step) for step in exercise.steps]
     # Both are new, so that the record holds nothing that a hidden check or a private case asked.

@@ -39,7 +39,9 @@ def lab(impl: Path | None, solutions: bool, port: int | None, no_browser: bool) 
 
     if impl and solutions:
         raise CourseError("Give --impl or --solutions, not both.")
-    workspace, server = Workspace.find(), import_file(COURSE / "lab" / "server.py")
+    if not (server_file := COURSE / "lab" / "server.py").is_file():
+        raise CourseError("The lab has no page for the exercises of this hand-out.")
+    workspace, server = Workspace.find(), import_file(server_file)
     course, folder = workspace.course, None
     if not solutions and (impl or workspace.exercises.is_dir()):
         folder = Folder.of(workspace, impl)

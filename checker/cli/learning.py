@@ -35,7 +35,7 @@ def hint(name: str | None, all_: bool, edit: bool) -> None:
         show_edits(folder, exercise)
         return
     if not exercise.hints:
-        click.echo(f"{exercise.id} has no hints.")
+        click.echo(f"{exercise.id} has no hints{' in this hand-out' * folder.course.handout}.")
         return
     seen = exercise.hints if all_ else folder.hints.one_more(exercise)
     console = render.terminal()
@@ -114,6 +114,8 @@ def answers(name: str | None) -> None:
     onwards = course.exercises[course.exercises.index(exercise) :]
     chapter = [other for other in onwards if other.chapter == exercise.chapter]
     if not (asking := next((other for other in chapter if other.answers.is_file()), None)):
+        if course.handout:
+            raise CourseError(f"In this hand-out, any answers after {exercise.id} are withheld.")
         raise CourseError(f"This course asks for no predictions after {exercise.id}.")
     refuse_if_withheld(asking)
     click.secho(f"{asking.chapter}: the predictions in {asking.id}\n", bold=True)

@@ -9,7 +9,7 @@ import click
 
 from checker.cli.checking import chosen_code, impl_option, solutions_option
 from checker.course import CourseError, built_in
-from checker.show import subject_for, subjects
+from checker.show import NO_PICTURES, no_picture_of, subject_for, subjects
 from checker.workspace.folder import Folder
 from checker.workspace.root import Workspace
 
@@ -28,7 +28,7 @@ class SubjectGroup(click.Group):
             name = cmd_name if cmd_name in subjects() else subject_for(built_in().find(cmd_name).id)
             return _command(subjects()[name or ""])
         except (CourseError, KeyError):
-            ctx.fail(f"There is no picture of {cmd_name!r}. Choose from {', '.join(subjects())}.")
+            ctx.fail(no_picture_of(cmd_name))
 
 
 def _figure_file(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
@@ -60,13 +60,16 @@ def show(ctx: click.Context, impl: Path | None, solutions: bool, save: Path | No
     """
     if ctx.invoked_subcommand:
         return
+    if not subjects():
+        raise CourseError(NO_PICTURES)
     if save:
         ctx.fail(f"Name the subject to save: {', '.join(subjects())}.")
     click.echo("Pictures of your own code at work, and the exercise that each one follows:\n")
     for name, subject in subjects().items():
         about = _command(subject).get_short_help_str(60)
         click.echo(f"  {click.style(name.ljust(15), bold=True)}{subject.exercises[0][:3]}  {about}")
-    click.echo("\nRun `kata show chain`, for example. Add --solutions to see one ahead of time,")
+    example = f"kata show {next(iter(subjects()))}"
+    click.echo(f"\nRun `{example}`, for example. Add --solutions to see one ahead of time,")
     click.echo("--save FILE.png to keep a figure, or --help for the numbers that you can change.")
 
 

@@ -5,6 +5,7 @@ import keyword
 import math
 import re
 import tomllib
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,9 @@ from typing import Any
 
 from checker.course.imports import imports_of
 from checker.course.manifest import (
+    HANDOUT_SETTINGS,
+    HOME,
+    MAX_HINTS,
     STUBS,
     Course,
     CourseError,
@@ -36,7 +40,7 @@ SETTINGS = {
     "hidden_visibility": str,
 }
 KEYS = {"format": int, "solutions": str, "given": list, "points": dict, "exercise": list}
-KEYS |= {**SETTINGS, "late": dict}
+KEYS |= {**SETTINGS, "hints": int, "late": dict}
 EXERCISE_KEYS = {
     "id": str,
     "title": str,
@@ -57,6 +61,21 @@ KINDS = {
 
 
 def read(path: Path) -> Course:
+    """The course that a file describes, if this checker can run it."""
+    return runnable(described(path))
+
+
+def runnable(course: Course) -> Course:
+    """A hand-out's checker knows every exercise by name, but has the files of only its own."""
+    if absent := [e.id for e in course.exercises if not (e.is_own or e.checks.is_file())]:
+        raise CourseError(
+            f"This checker came with a hand-out that does not have {absent[0]}. Put back the "
+            f"{NAME} that you were given, and start with the `python kata.py` beside it."
+        )
+    return course
+
+
+def described(path: Path) -> Course:
     """The course that a file describes: the exercises that are set, and those that they need."""
     try:
         return _course(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.absolute())
@@ -76,7 +95,10 @@ def readable(paths: Iterable[Path]) -> Iterator[Course]:
 
 
 def as_toml(course: Course) -> str:
-    """A file that describes this course. It names no folder of solutions, and no late policy."""
+    """A file that describes this course. It names no folder of solutions, and no late policy.
+
+    Nor does it have `hints`. The wheel holds that, so an older hand-out can update from this one.
+    """
     import tomli_w
 
     table: dict[str, Any] = {"format": FORMAT}
@@ -107,7 +129,14 @@ def _course(settings: dict[str, Any], file: Path) -> Course:
     _check_keys(settings, KEYS, "the file")
     if settings.get("hidden_visibility", "hidden") not in VISIBILITIES:
         raise CourseError(f"`hidden_visibility` must be one of {', '.join(VISIBILITIES)}.")
+    hints = settings.get("hints", 0)
+    if isinstance(hints, bool) or not 0 <= hints <= MAX_HINTS:
+        raise CourseError(f"`hints` must be a whole number from 0 to {MAX_HINTS}, not {hints!r}.")
     course, home = built_in(), file.parent
+    if (packed_for := HOME / HANDOUT_SETTINGS).is_file():  # No edit to the file can change these.
+        settings |= tomllib.loads(packed_for.read_text(encoding="utf-8"))
+    elif settings.get("handout"):
+        settings.setdefault("hints", _hints_in_wheel(home))
     for entry in settings.get("exercise", []):
         own = _own_exercise(entry, home, course)
         # An instructor's exercise may have had its id before a track did. It keeps it.
@@ -130,10 +159,20 @@ def _course(settings: dict[str, Any], file: Path) -> Course:
         raise CourseError(f"{both[0]} can't both be given and earn points.")
     exercises = _narrowed(course, points, given, whole)
     if settings.get("handout"):
-        exercises = [_students_copy(e, settings.get("locate", False)) for e in exercises]
+        locate, hints = settings.get("locate", False), settings["hints"]
+        exercises = [_students_copy(e, locate, hints) for e in exercises]
     late = _late_policy(settings["late"]) if "late" in settings else None
-    options = {key: settings[key] for key in SETTINGS if key in settings}
+    options = {key: settings[key] for key in [*SETTINGS, "hints"] if key in settings}
     return Course(tuple(exercises), file, late=late, **options)
+
+
+def _hints_in_wheel(home: Path) -> int:
+    """How many a hand-out was made with. One whose wheel does not say has them all."""
+    for wheel in home.glob("vendor/bellman_katas-*.whl"):
+        with contextlib.suppress(KeyError, zipfile.BadZipFile), zipfile.ZipFile(wheel) as archive:
+            packed_for = archive.read(f"checker/_course/{HANDOUT_SETTINGS}").decode()
+            return int(tomllib.loads(packed_for)["hints"])
+    return MAX_HINTS
 
 
 def _late_policy(table: dict[str, Any]) -> LatePolicy:
@@ -163,7 +202,9 @@ def _narrowed(
     return exercises
 
 
-def _students_copy(exercise: Exercise, locate: bool) -> Exercise:
+def _students_copy(exercise: Exercise, locate: bool, hints: int) -> Exercise:
+    if not exercise.is_own:  # An instructor's own hints were cut when the file was written.
+        exercise = replace(exercise, hints=exercise.hints[:hints])
     if exercise.is_set:
         return replace(exercise, withheld=True, may_locate=locate)
     if exercise.given:

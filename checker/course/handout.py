@@ -14,12 +14,13 @@ def is_assignment(course: Course) -> bool:
 
 
 def for_students(course: Course) -> Course:
-    exercises = tuple(exercise for exercise in course.exercises if not exercise.optional)
+    kept = [exercise for exercise in course.exercises if not exercise.optional]
     return Course(
-        exercises,
+        tuple(replace(exercise, hints=exercise.hints[: course.hints]) for exercise in kept),
         course.file,
         course.title,
         handout=True,
+        hints=course.hints,
         locate=course.locate,
         private_cases=course.private_cases,
     )

@@ -34,6 +34,31 @@ def imports_of(source: bytes) -> frozenset[str]:
     return frozenset(n.removeprefix("exercises.").lstrip(".") for n in names) - {"", "exercises"}
 
 
+@functools.lru_cache(maxsize=256)
+def names_used(source: bytes) -> frozenset[str]:
+    """The full names that a module uses of what it imports: "numpy.eye" for `np.eye`."""
+    try:
+        nodes = list(ast.walk(parse(source.decode("utf-8-sig", "replace"))))
+    except UNPARSABLE:
+        return frozenset()
+    bound: dict[str, str] = {}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom):
+            bound |= {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
+        elif isinstance(node, ast.Import):
+            for alias in node.names:
+                first = alias.name.partition(".")[0]
+                bound[alias.asname or first] = alias.name if alias.asname else first
+
+    def full_name(node: ast.AST) -> str | None:
+        if isinstance(node, ast.Attribute) and (owner := full_name(node.value)):
+            return f"{owner}.{node.attr}"
+        return bound.get(node.id) if isinstance(node, ast.Name) else None
+
+    owners = {node.value for node in nodes if isinstance(node, ast.Attribute)}
+    return frozenset(filter(None, (full_name(node) for node in nodes if node not in owners)))
+
+
 def reached(modules: Mapping[str, bytes], name: str) -> list[str]:
     """This module, then each of the folder's modules that importing it may lead to."""
     found = list(dict.fromkeys([name, *modules.keys() & {"__init__"}]))

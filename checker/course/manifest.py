@@ -13,6 +13,8 @@ PACKAGE = Path(__file__).resolve().parent.parent
 HOME = PACKAGE / "_course" if (PACKAGE / "_course").is_dir() else PACKAGE.parent
 COURSE = HOME / "course"
 STUBS = "tests/stubs"  # The files as they are handed out, where there is no solution to cut.
+HANDOUT_SETTINGS = "course/handout.toml"  # A hand-out's wheel has this: what it was packed for.
+MAX_HINTS = 3
 GRADING_PYTHON = "3.11"
 
 
@@ -122,6 +124,7 @@ class Course:
     title: str = ""
     late: LatePolicy | None = None
     handout: bool = False  # The file is a student's copy.
+    hints: int = 2  # How many of an exercise's hints a hand-out has.
     locate: bool = False  # Students may see the edit that mends their code.
     private_cases: bool = True  # Grading also draws cases that students have not seen.
     hidden_visibility: str = "after_published"  # When Gradescope shows the hidden checks' results.

@@ -1,10 +1,11 @@
 """Builds the zip that Gradescope takes. What it runs there is in `gradescope.py`."""
 
 from checker.course import HOME, Course, assignment, built_in
-from checker.course.check_files import KATAS, public_checks
+from checker.course.check_files import KATAS
 from checker.course.manifest import GRADING_PYTHON
 from checker.grade.seed import seed_file
 from checker.workspace import wheel
+from checker.workspace.packing import checker_files, inside
 
 SEED = "kata.seed"
 SETUP = f"""\
@@ -42,11 +43,10 @@ OPENBLAS_NUM_THREADS=1 exec "$PWD/venv/bin/python" -P -m checker.grade.gradescop
 
 def autograder(course: Course, seed: int) -> bytes:
     """It holds this checker and the assignment, with its solutions, hidden checks and seed."""
-    ours = [exercise for exercise in course.exercises if not exercise.is_own]
     # Those outside the assignment too, which stand in for work that imports them.
     paths = [f"solutions/{exercise.file}" for exercise in built_in().exercises]
     solutions = {path: (HOME / path).read_bytes() for path in paths if (HOME / path).is_file()}
-    name, packed = wheel.build(solutions | public_checks(ours))
+    name, packed = wheel.build(checker_files(course) | inside(solutions))
 
     files = {"setup.sh": SETUP.encode(), "run_autograder": RUN.encode(), name: packed}
     files[assignment.NAME] = assignment.as_toml(course).encode()

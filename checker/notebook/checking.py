@@ -139,14 +139,14 @@ def _next_step(exercise: Exercise, result: Result, folder: Path, course: Course)
 def show_subject(name: str, save: str | Path | None, options: dict[str, Any]) -> None:
     """A picture of `kata show`. What the kernel defines comes before what is saved."""
     from checker.demos.versions import Broken, checked
-    from checker.show import subject_for, subjects
+    from checker.show import no_picture_of, subject_for, subjects
 
     subject = subjects().get(name)
     if not subject:
         with contextlib.suppress(CourseError, KeyError):
             subject = subjects()[subject_for(built_in().find(name).id) or ""]
     if not subject:
-        raise CourseError(f"There is no picture of {name!r}. Choose from {', '.join(subjects())}.")
+        raise CourseError(no_picture_of(name))
     folder = earlier_work.current_folder()
     if output.shell():
         notebook = kernel.Kernel(output.shell(), folder.course).notebook

@@ -15,6 +15,8 @@ from checker.course.parts import part_of
 if TYPE_CHECKING:
     from checker.show.picture import PictureSubject
 
+NO_PICTURES = "The exercises of this hand-out have no pictures."
+
 
 @functools.cache
 def subjects() -> "dict[str, PictureSubject]":
@@ -24,6 +26,11 @@ def subjects() -> "dict[str, PictureSubject]":
     for exercise in built_in().exercises:
         part_of(exercise, "picture")
     return {subject.name: subject for subject in sorted(REGISTERED, key=lambda s: s.exercises)}
+
+
+def no_picture_of(name: str) -> str:
+    others = f"Choose from {', '.join(subjects())}." if subjects() else NO_PICTURES
+    return f"There is no picture of {name!r}. {others}"
 
 
 def subject_for(exercise_id: str) -> str | None:

@@ -31,7 +31,7 @@ class Workspace:
             if (folder / assignment.NAME).is_file():
                 return cls(folder, assignment.read(folder / assignment.NAME))
             if any(folder.glob("exercises/e[0-9]*_*.py")):
-                return cls(folder, built_in())
+                return cls(folder, assignment.runnable(built_in()))
         return cls(start, built_in())
 
     def require_exercises(self) -> Path:

@@ -9,10 +9,12 @@ from checker.course import HOME, Course, CourseError, assignment
 from checker.course.check_files import public_checks
 from checker.course.manifest import GRADING_PYTHON, STUBS
 from checker.course.stubs import stub
+from checker.engine.recording import recorded_answers
 from checker.files import write_whole
 from checker.workspace import editor, wheel
+from checker.workspace.packing import LAUNCHER, checker_files, inside
 
-LAUNCHER, WORKFLOW = "kata.py", ".github/workflows/katas.yml"
+WORKFLOW = ".github/workflows/katas.yml"
 PYTEST_INI = """\
 [pytest]
 testpaths = tests
@@ -111,6 +113,7 @@ def files(course: Course) -> dict[str, bytes]:
     return {
         **{name: text.encode() for name, text in texts.items()},
         **public_checks(list(course.exercises)),
+        **recorded_answers(exercise for exercise in course.exercises if exercise.is_own),
         LAUNCHER: (HOME / LAUNCHER).read_bytes(),
         f"vendor/{wheel_name}": wheel_data,
     }
@@ -118,10 +121,8 @@ def files(course: Course) -> dict[str, bytes]:
 
 def students_wheel(course: Course, extra: Mapping[str, bytes] | None = None) -> tuple[str, bytes]:
     """The checker, with the checks and stubs of this course and none of its solutions."""
-    ours = [exercise for exercise in course.exercises if not exercise.is_own]
-    stubs = {f"{STUBS}/{e.file}": stub(e).encode() for e in ours if not e.given}
-    launcher = {LAUNCHER: (HOME / LAUNCHER).read_bytes()}
-    return wheel.build(public_checks(ours) | stubs | launcher | dict(extra or {}))
+    recorded = recorded_answers(exercise for exercise in course.exercises if not exercise.is_own)
+    return wheel.build(checker_files(course) | inside({**recorded, **(extra or {})}))
 
 
 def create(root: Path, wanted: Mapping[str, bytes]) -> Created:

@@ -10,18 +10,12 @@ from pathlib import Path
 
 from wheel.wheelfile import WheelFile  # type: ignore[import-untyped]
 
-from checker.course import HOME, PACKAGE
-
 DISTRIBUTION = "bellman-katas"
-COURSE = "checker/_course"  # Where an installed checker looks for the course's own files.
 
 
-def build(extra: Mapping[str, bytes]) -> tuple[str, bytes]:
-    """A wheel's name and bytes. Of the course it has only `extra`, by path in a checkout."""
-    installed = importlib.metadata.distribution(DISTRIBUTION)
-    ours = contents(HOME / "course", f"{COURSE}/course")
-    files = {name: ours[name] for name in ours if "/right/" not in name and "corpus" not in name}
-    files |= contents(PACKAGE, "checker") | {f"{COURSE}/{name}": extra[name] for name in extra}
+def build(members: Mapping[str, bytes]) -> tuple[str, bytes]:
+    """The name and bytes of a wheel that has these files. `packing.py` chooses them."""
+    installed, files = importlib.metadata.distribution(DISTRIBUTION), dict(members)
     name = f"{DISTRIBUTION.replace('-', '_')}-{installed.version}-py3-none-any.whl"
     with tempfile.TemporaryDirectory() as folder:
         with WheelFile(path := Path(folder, name), "w", zipfile.ZIP_STORED) as wheel:

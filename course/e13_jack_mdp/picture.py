@@ -9,7 +9,7 @@ from checker.models import MDP, Array, CarRental
 from checker.show.picture import subject
 from course.common.jack_demo import OPTIONS, build, moves, size, staying
 from course.common.jack_picture import Lots
-from course.e21_big_jack.picture import at_size
+from course.common.large_jack import at_size
 
 MAX_DENSE_MB = 100  # P has to pass through the worker's pipe.
 MAX_ROUNDS = 30

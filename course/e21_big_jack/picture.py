@@ -8,19 +8,16 @@ from functools import partial
 from typing import Any
 
 from checker import expect
-from checker.demos.learner import BUDGET, Learner, about, drawable
+from checker.demos.learner import BUDGET, Learner, about
 from checker.demos.versions import Broken
-from checker.models import Array, CarRental
+from checker.models import CarRental
 from checker.oracle import jack as oracle
 from checker.show.picture import subject
-from course.common.jack_demo import BOOK, GOAL, OPTIONS, size
+from course.common.jack_demo import BOOK, GOAL, OPTIONS
 from course.common.jack_picture import Lots
+from course.common.large_jack import OVERFLOW, at_size, solve, states
 
 FIRST = 8  # The capacity to start from.
-OVERFLOW = (
-    "rate ** k and k! outgrow a float long before their ratio does. In e10, work with logarithms: "
-    "exp(k * log(rate) - rate - lgamma(k + 1))."
-)
 
 
 @subject("big-jack", "e21_big_jack", **OPTIONS)
@@ -33,7 +30,7 @@ def big_jack(learner: Learner, **numbers: Any) -> Lots:
     jack = CarRental(**numbers)
     if jack.capacity != BOOK.capacity:
         return at_size(learner, jack)
-    lots, capacity, seconds = _solve(learner, _scaled(jack, FIRST)), FIRST, learner.took
+    lots, capacity, seconds = solve(learner, _scaled(jack, FIRST)), FIRST, learner.took
     waited, growth = seconds, 3.0  # The time grows as capacity ** growth.
     too_large, error = 0, ""  # The last capacity that gave an error, and that error.
     while True:
@@ -42,7 +39,7 @@ def big_jack(learner: Learner, **numbers: Any) -> Lots:
             break
         try:
             start = time.monotonic()
-            lots = _solve(learner, _scaled(jack, larger), learner.time_left)
+            lots = solve(learner, _scaled(jack, larger), learner.time_left)
         except Broken as broken:
             if broken.error == "timeout":
                 break
@@ -52,7 +49,7 @@ def big_jack(learner: Learner, **numbers: Any) -> Lots:
             growth = min(max(math.log(max(learner.took / seconds, 1), larger / capacity), 3), 6)
         capacity, seconds, waited = larger, learner.took, time.monotonic() - start
 
-    reached = f"{_states(capacity)}, with lots of {capacity} cars, in {waited:.1f} seconds"
+    reached = f"{states(capacity)}, with lots of {capacity} cars, in {waited:.1f} seconds"
     lots.notes.append(f"{learner.versions('solve_jack').name} solved {reached}.")
     problem = _poisson_problem(learner, jack) or error
     steps = [problem] if problem else []
@@ -63,30 +60,8 @@ def big_jack(learner: Learner, **numbers: Any) -> Lots:
         )
     if steps:
         steps.append('The lesson of e21 shows how, under "Reaching 40,401 states".')
-        lots.notes.append("\n\n".join([f"What to change, to reach {_states(GOAL)}:", *steps]))
+        lots.notes.append("\n\n".join([f"What to change, to reach {states(GOAL)}:", *steps]))
     return lots
-
-
-def at_size(learner: Learner, jack: CarRental) -> Lots:
-    small = replace(jack, capacity=min(jack.capacity, 12), max_move=min(jack.max_move, 3))
-    with learner.forecast(math.prod(size(jack)) / math.prod(size(small)), "solve_jack", small):
-        return _solve(learner, jack)
-
-
-def _solve(learner: Learner, jack: CarRental, seconds: float = math.inf) -> Lots:
-    def check(got: Any) -> tuple[Array, Array]:
-        V, moves = (drawable(a, (jack.capacity + 1,) * 2) for a in expect.pair(got, "(V, moves)"))
-        if (moves != moves.round()).any() or abs(moves).max() > jack.max_move:
-            raise expect.Mismatch("Its moves are not all whole numbers within max_move of 0.")
-        return V, moves.astype(int)
-
-    learner.stage = f"Solving {_states(jack.capacity)}"
-    try:
-        V, moves = learner.call("solve_jack", jack, check=check, seconds=seconds)
-    except Broken as broken:
-        broken.problem += f". {OVERFLOW}" if broken.error == "OverflowError" else ""
-        raise
-    return Lots(f"Jack's Car Rental, with {_states(jack.capacity)}", [moves], V)
 
 
 def _next_capacity(capacity: int, seconds: float, growth: float, left: float, most: int) -> int:
@@ -127,7 +102,3 @@ def _scaled(jack: CarRental, capacity: int) -> CarRental:
     requests, returns = ((k * x, k * y) for x, y in (jack.request_rates, jack.return_rates))
     grown = replace(jack, capacity=capacity, max_move=min(round(k * jack.max_move), 50))
     return replace(grown, request_rates=requests, return_rates=returns)
-
-
-def _states(capacity: int) -> str:
-    return f"{(capacity + 1) ** 2:,} states"

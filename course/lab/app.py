@@ -11,7 +11,7 @@ from flask.json.provider import DefaultJSONProvider
 
 from checker.course import CourseError
 from course.lab.lab import Lab
-from course.lab.panels import PANELS
+from course.lab.panels import PAGES, PANELS
 from course.lab.settings import SETTINGS
 from course.lab.sources import MODES
 
@@ -39,7 +39,7 @@ def create_app(lab: Lab, token: str, *single_use: str) -> Flask:
     app = Flask(__name__)
     app.json = ArraysAsLists(app)
     app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=1_000_000)
-    app.jinja_env.globals.update(settings=SETTINGS, has_folder=bool(lab.sources))
+    app.jinja_env.globals.update(settings=SETTINGS, pages=PAGES, has_folder=bool(lab.sources))
 
     def cookie() -> str:
         return f"kata-lab-{request.host.partition(':')[2]}"  # All ports share their cookies.
@@ -67,11 +67,13 @@ def create_app(lab: Lab, token: str, *single_use: str) -> Flask:
         return {"problem": str(error)}, 400
 
     @app.get("/")
-    def chain() -> str:
-        return render_template("chain.html")
+    def first_page() -> str:
+        return render_template(f"{PAGES[0]}.html")
 
     @app.get("/jack")
     def jack() -> str:
+        if "jack" not in PAGES:
+            abort(404, "This hand-out does not have Jack's page.")
         return render_template("jack.html")
 
     @app.get("/plotly.js")

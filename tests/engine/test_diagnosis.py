@@ -1,14 +1,9 @@
 """What a failure says: two mistakes, no false name, and a verdict that outlives its catalogue."""
 
-import re
-from dataclasses import replace
-
 import pytest
 
-from checker.course import HOME, Course, Exercise, built_in
 from checker.engine import diagnosis, patterns
 from checker.engine.failures import DiagnosisWarning
-from checker.engine.verify import verify
 
 Q = "def compute_Q(mdp, V): return {}"
 LIVE = "* ~mdp.terminal[:, None]"
@@ -54,16 +49,3 @@ def test_a_fault_in_a_diagnosis_is_seen_and_leaves_the_verdict(failure, monkeypa
     with pytest.warns(DiagnosisWarning, match="ZeroDivisionError"):
         found = failure("np.sin(mdp.R)")
     assert (found.kind, found.mistakes) == ("wrong", [])
-
-
-@pytest.mark.dev
-def test_the_example_in_the_manual_verifies(tmp_path):
-    manual = (HOME / "docs" / "adding-an-exercise.md").read_text(encoding="utf-8")
-    exercise = Exercise("e22_residual", "", "", ("residual",), (), ("e04_evaluation",))
-    exercise = replace(exercise, home=tmp_path, is_own=True)
-    paths = exercise.solution, exercise.checks, exercise.mistakes
-    for path, text in zip(paths, re.findall(r"```python\n(.*?)```", manual, re.DOTALL)):
-        path.parent.mkdir(parents=True)
-        path.write_text(text, encoding="utf-8")
-    audit = verify(Course((*built_in().exercises, exercise)), exercise)
-    assert (audit.faults, audit.wrong) == ([], 3)

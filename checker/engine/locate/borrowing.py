@@ -160,8 +160,8 @@ def _matches(function: ast.FunctionDef, donor: ast.FunctionDef) -> Matches:
         matches[name] = [match for match in heapq.nlargest(3, scores) if match[0] > 0.05]
     matches["_"] = [(1.0, "_")]
     if function.name == donor.name:
-        for mine, other in zip(function.args.args, donor.args.args):
-            matches[other.arg] = [(1.0, mine.arg)]
+        for parameter, twin in zip(function.args.args, donor.args.args):
+            matches[twin.arg] = [(1.0, parameter.arg)]
     return matches
 
 

@@ -1,17 +1,16 @@
 """Cuts a module down to some of its definitions, which keep their comments and layout."""
 
 import ast
+import symtable
 from collections.abc import Collection
 
 
 def trimmed(source: bytes, names: Collection[str]) -> bytes:
     """These definitions, with the others and the imports that they use."""
-    body, needed, count = ast.parse(source).body, set(names), -1
-    while count != len(needed):
-        count = len(needed)
-        for node in body:
-            if _is_kept(node, needed):
-                needed |= {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    body, needed = ast.parse(source).body, set(names)
+    uses = {node: _globals(symtable.symtable(ast.unparse(node), "", "exec")) for node in body}
+    while more := {n for node in body if _is_kept(node, needed) for n in uses[node]} - needed:
+        needed |= more
 
     lines, kept, start = source.splitlines(keepends=True), [], 0
     for node in body:  # Each statement owns the blank lines and comments above it.
@@ -23,6 +22,12 @@ def trimmed(source: bytes, names: Collection[str]) -> bytes:
                 kept += lines[start : node.end_lineno]
         start = node.end_lineno or start
     return b"".join(kept)
+
+
+def _globals(scope: symtable.SymbolTable) -> set[str]:
+    """The module's names that some code reads. A local variable may have the same name."""
+    names = {s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()}
+    return names.union(*map(_globals, scope.get_children()))
 
 
 def _is_kept(node: ast.stmt, needed: set[str]) -> bool:

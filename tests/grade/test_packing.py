@@ -67,6 +67,11 @@ def test_the_first_exercise_on_jack_lacks_the_rest_of_his_model(tmp_path):
     assert not re.search(rb"def (mdp|day|lot|optimal_q)\(", oracle)
 
 
+def test_a_local_variable_does_not_keep_a_function_of_its_name():
+    source = b"def f(x):\n    lot = x\n    return lot\n"
+    assert trimmed(source + b"def lot(): ...\n", ["f"]) == source
+
+
 def test_a_learners_own_checker_has_every_hint_and_answer():
     files = checker_files(built_in())
     assert hints_in(files) == {e.id: list(e.hints) for e in built_in().exercises}

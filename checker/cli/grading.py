@@ -1,5 +1,6 @@
 """`kata grade`."""
 
+import importlib.util
 import os
 import sys
 from pathlib import Path
@@ -69,6 +70,8 @@ def grade(
         )
     if out.resolve() == source.resolve():
         raise CourseError("--out must not be the folder of submissions itself.")
+    if not importlib.util.find_spec("rapidfuzz"):
+        raise CourseError("This is a student's checker. Grade with the one in a clone.")
     if not assignment_file:
         _refuse_a_students_assignment(source)
     course = course_to_grade(assignment_file)

@@ -15,6 +15,7 @@ from checker.workspace import editor, wheel
 from checker.workspace.packing import LAUNCHER, checker_files, inside
 
 WORKFLOW = ".github/workflows/katas.yml"
+FOR_GRADERS_AND_MAINTAINERS = ("rapidfuzz", "pytest-xdist")
 PYTEST_INI = """\
 [pytest]
 testpaths = tests
@@ -38,7 +39,7 @@ You need Python 3.11 or later. In this folder, run:
 python kata.py
 ```
 
-The first run installs the checker in `.venv`, which takes a minute and needs the internet. Then it
+The first run installs the checker in `.venv`, which needs the internet. Then it
 names the file in `exercises/` to edit, and checks your work at every save. If there is no `python`
 command, try `python3`, or `py` on Windows.
 
@@ -122,7 +123,8 @@ def files(course: Course) -> dict[str, bytes]:
 def students_wheel(course: Course, extra: Mapping[str, bytes] | None = None) -> tuple[str, bytes]:
     """The checker, with the checks and stubs of this course and none of its solutions."""
     recorded = recorded_answers(exercise for exercise in course.exercises if not exercise.is_own)
-    return wheel.build(checker_files(course) | inside({**recorded, **(extra or {})}))
+    members = checker_files(course) | inside({**recorded, **(extra or {})})
+    return wheel.build(members, without=FOR_GRADERS_AND_MAINTAINERS if course.handout else ())
 
 
 def create(root: Path, wanted: Mapping[str, bytes]) -> Created:

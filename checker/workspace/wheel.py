@@ -5,7 +5,7 @@ import io
 import stat
 import tempfile
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from wheel.wheelfile import WheelFile  # type: ignore[import-untyped]
@@ -13,14 +13,20 @@ from wheel.wheelfile import WheelFile  # type: ignore[import-untyped]
 DISTRIBUTION = "bellman-katas"
 
 
-def build(members: Mapping[str, bytes]) -> tuple[str, bytes]:
-    """The name and bytes of a wheel that has these files. `packing.py` chooses them."""
+def build(members: Mapping[str, bytes], without: Collection[str] = ()) -> tuple[str, bytes]:
+    """The name and bytes of a wheel that has these files. `packing.py` chooses them.
+
+    It needs the libraries that this checker does, but for those named in `without`.
+    """
+    unwanted = tuple(f"Requires-Dist: {library}" for library in without)
     installed, files = importlib.metadata.distribution(DISTRIBUTION), dict(members)
     name = f"{DISTRIBUTION.replace('-', '_')}-{installed.version}-py3-none-any.whl"
     with tempfile.TemporaryDirectory() as folder:
         with WheelFile(path := Path(folder, name), "w", zipfile.ZIP_STORED) as wheel:
             for part in ("METADATA", "WHEEL", "entry_points.txt"):
-                files[f"{wheel.dist_info_path}/{part}"] = (installed.read_text(part) or "").encode()
+                lines = (installed.read_text(part) or "").splitlines(keepends=True)
+                text = "".join(line for line in lines if not line.startswith(unwanted))
+                files[f"{wheel.dist_info_path}/{part}"] = text.encode()
             for member, data in files.items():
                 wheel.writestr(member, data)
         with zipfile.ZipFile(path) as archive:  # Once more, without the time of day.

@@ -15,9 +15,11 @@ from pathlib import Path
 import pytest
 
 from checker.course import built_in, handout
+from checker.course.handout import for_students
 from checker.course.stubs import stub
 from checker.workspace import starter
 from checker.workspace.root import Workspace
+from checker.workspace.starter import students_wheel
 
 
 @pytest.fixture(autouse=True)
@@ -155,3 +157,10 @@ def test_a_student_needs_only_the_hand_out_and_python(own, kata, work, write):
     launcher("reset", "4")
     assert (student / "exercises/e04_evaluation.py").read_bytes() == work.e04_stub.encode()
     assert "failed" not in launcher("test", "tests/katas/test_e30_double.py")
+
+
+def test_a_students_install_leaves_out_what_only_graders_use(course):
+    _, data = students_wheel(for_students(course("points.e01 = 1")))
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        needs = archive.read(next(n for n in archive.namelist() if n.endswith("METADATA")))
+    assert b"Dist: numpy" in needs and b"Dist: rapidfuzz" not in needs

@@ -86,8 +86,6 @@ def test_a_strategy_without_its_brackets_is_put_in_plain_words(edit, worker):
 def test_a_refused_answer_is_shown_with_its_mdp_and_policy(worker):
     edit = "(policy * A).sum(axis=1)", "A.mean(axis=1)"
     failure = failure_after(edit, "t2 advantages_average_to_zero", worker)
-    assert (failure.mistake, failure.call) == (
-        "right-answer-refused",
-        "policy_evaluation(mdp, policy)",
-    )
-    assert "advantages gave" in failure.problem and "weights" in failure.advice
+    assert (failure.mistake, failure.call) == ("right-answer-refused", "advantages(Q, V)")
+    assert "policy  is" in failure.problem and "mdp.terminal  is" in failure.problem
+    assert "advantages gave" in failure.problem and "mistake is in the test" in failure.advice

@@ -113,7 +113,7 @@ export class Panel {
 
   #used() {
     const idle = settings.shuttle ? "jack_mdp" : "shuttle_mdp";
-    return this.#badges.filter(({ name }) => name !== idle);
+    return (this.#badges ?? []).filter(({ name }) => name !== idle);
   }
 
   #accept({ badges, result, problem, detail, lost }, inputs, ticket) {

@@ -48,7 +48,8 @@ class Learner:
         self.versions, self.pool = functools.cache(versions), pool
         self.stage = ""  # Set by the caller: "Improving policy 2".
         self.activity = "Starting"
-        self.warn: Callable[[str], object] = lambda _: None  # Is told if the work will take long.
+        self.warn: Callable[[str], object] | None = None  # Is told if the work will take long.
+        self.checkpoint: Callable[[], None] = lambda: None  # Called where work could resume later.
         self.doubts: list[str] = []  # On the functions that were used although they fail.
         self.took = 0.0  # The processor seconds of the last call.
         self._deadline = time.monotonic() + BUDGET
@@ -140,6 +141,9 @@ class Learner:
     @contextlib.contextmanager
     def forecast(self, calls: float, function: str, *args: Any) -> Iterator[None]:
         """Warn if the block, which costs about so many calls like this one, will take long."""
+        if not self.warn:  # As in a browser, which has no thread for the timer.
+            yield
+            return
         seconds = calls * self.time(function, *args)
         warning = (
             f"This will take {about(seconds)}, nearly all of it in {function}. "

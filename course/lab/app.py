@@ -15,6 +15,7 @@ from course.lab.panels import PAGES, PANELS
 from course.lab.settings import SETTINGS
 from course.lab.sources import MODES
 
+ADDRESSES = {"chain": "./", "jack": "jack"}
 HEADERS = {
     # Plotly writes its own styles.
     "Content-Security-Policy": (
@@ -39,7 +40,8 @@ def create_app(lab: Lab, token: str, *single_use: str) -> Flask:
     app = Flask(__name__)
     app.json = ArraysAsLists(app)
     app.config.update(TRUSTED_HOSTS=["127.0.0.1", "localhost"], MAX_CONTENT_LENGTH=1_000_000)
-    app.jinja_env.globals.update(settings=SETTINGS, pages=PAGES, has_folder=bool(lab.sources))
+    pages = {name: ADDRESSES[name] for name in PAGES}
+    app.jinja_env.globals.update(settings=SETTINGS, pages=pages, has_folder=bool(lab.sources))
 
     def cookie() -> str:
         return f"kata-lab-{request.host.partition(':')[2]}"  # All ports share their cookies.
@@ -68,13 +70,13 @@ def create_app(lab: Lab, token: str, *single_use: str) -> Flask:
 
     @app.get("/")
     def first_page() -> str:
-        return render_template(f"{PAGES[0]}.html")
+        return render_template(f"{PAGES[0]}.html", page=PAGES[0])
 
     @app.get("/jack")
     def jack() -> str:
         if "jack" not in PAGES:
             abort(404, "This hand-out does not have Jack's page.")
-        return render_template("jack.html")
+        return render_template("jack.html", page="jack")
 
     @app.get("/plotly.js")
     def plotly() -> Response:

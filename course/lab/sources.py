@@ -2,18 +2,33 @@
 
 import contextlib
 import threading
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from checker.demos.versions import Version, Versions
+from checker.course import Course, Exercise, built_in
+from checker.demos.learner import Learner
+from checker.demos.versions import Broken, Version, Versions, references
 from checker.runtime.child.code import Code
 from checker.runtime.pool import Pool
 from checker.runtime.worker import Cancelled
 from checker.workspace.folder import Folder
+from course.lab.panels import PANELS
+from course.lab.settings import Settings
 
 # For each entry of the "Run on" menu, the verdicts with which a learner's function is used.
 MODES = {"passing": ["passes"], "mine": ["passes", "fails"], "reference": []}
+
+
+def exercises_used(course: Course) -> list[Exercise]:
+    functions = {function for panel in PANELS.values() for function in panel.functions}
+    return [exercise for exercise in course.exercises if functions.intersection(exercise.functions)]
+
+
+def all_references(course: Course) -> Versions:
+    """The lesson is whole even if an assignment leaves some exercises out."""
+    exercises = {e.id: e for e in (*built_in().exercises, *course.exercises)}
+    return references(Course(tuple(exercises.values())))
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,19 @@ class SourceChoice:
     def version(self, function: str) -> Version:
         own = self.own.get(function)
         return own if own and own.verdict in MODES[self.mode] else self.reference(function)
+
+    def answer(self, name: str, learner: Learner, values: dict[str, Any]) -> dict[str, Any]:
+        """A panel's result or its problem, and whose code gave it."""
+        panel = PANELS[name]
+        answer = {"badges": list(map(self.badge, panel.functions))}
+        try:
+            return answer | {"result": panel.answer(learner, Settings(values))}
+        except Broken as broken:
+            detail = f"{broken.place}\n{broken.printed}".strip()
+            return answer | {"problem": broken.problem, "detail": detail}
+
+    def badges(self) -> dict[str, list[dict[str, Any]]]:
+        return {name: list(map(self.badge, panel.functions)) for name, panel in PANELS.items()}
 
     def badge(self, function: str) -> dict[str, Any]:
         used = self.version(function)
@@ -47,11 +75,11 @@ class SourceChoice:
 class Sources:
     """Checks a folder in the background. Code is used only along with its own verdicts."""
 
-    def __init__(self, folder: Folder, functions: Collection[str]) -> None:
+    def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.versions: dict[str, Version] = {}
         self.news = ""  # That a check is under way, or why it failed.
-        self._exercises = [e for e in folder.course.exercises if set(e.functions) & set(functions)]
+        self._exercises = exercises_used(folder.course)
         self.code: Code | None = None
         self._pool = Pool()
         self._branch = self._pool.branch()

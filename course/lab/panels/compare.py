@@ -45,6 +45,7 @@ def compare(learner: Learner, settings: Settings) -> dict[str, Any]:
                 work = [*work, work[-1] + (cost if step.since else pairs)]
                 distances = [*distances, distance(step, model)]
                 unfinished[name] = Run(step, work, distances, stops)
+                learner.checkpoint()
             counts = {"sweeps": step.sweeps, "improvements": step.improvements, "work": work[-1]}
             stops = [*stops, counts | accuracy(step, model)]
         best = moves((step if step.stable else solvers.improve(learner, mdp, step)).policy)

@@ -1,14 +1,20 @@
-// Talks to `kata lab`.
+// Asks Python: the server of `kata lab` or, on the site, the one that runs in this browser.
 
 const RESTARTED = "The lab has a new token. Open the address that `kata lab` printed.";
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** The server's answer. If there is none, `lost` is set and `problem` says so. */
+const site = "site" in document.body.dataset ? import("./site.js") : null;
+
 export async function post(path, values = {}) {
+  return site ? (await site).post(path, values) : askServer(path, values);
+}
+
+/** The server's answer. If there is none, `lost` is set and `problem` says so. */
+async function askServer(path, values) {
   let response;
   try {
-    response = await fetch(`/api/${path}`, {
+    response = await fetch(`api/${path}`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(values),

@@ -12,7 +12,7 @@ import { at, formats, write } from "./format.js";
 import { settings, watch } from "./settings.js";
 import { mode, showBadges } from "./sources.js";
 
-const TAB = crypto.randomUUID();
+const TAB = crypto.getRandomValues(new Uint32Array(2)).join("-"); // randomUUID needs https.
 const RETRY_MS = 120;
 
 export class Panel {

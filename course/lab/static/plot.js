@@ -20,7 +20,7 @@ const observer = new IntersectionObserver((entries) => {
 });
 
 export function plot(element, traces, { xaxis, yaxis, ...layout }) {
-  library ??= load("/plotly.js"); // It is large, so the first map does not wait for it.
+  library ??= load("plotly.js"); // It is large, so the first map does not wait for it.
   if (!element.data && !waiting.has(element)) observer.observe(element);
   const style = {
     font: { family: getComputedStyle(document.body).fontFamily, size: 13 },

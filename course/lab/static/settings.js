@@ -2,6 +2,7 @@
 // A tab keeps them when it is reloaded.
 
 import { write } from "./format.js";
+import { recall, remember } from "./memory.js";
 
 const ARROWS = { ArrowUp: 1, ArrowDown: -1 };
 export const settings = {};
@@ -22,7 +23,7 @@ export function watch(names, listener) {
 export function change(values) {
   const changed = Object.keys(values).filter((name) => settings[name] !== values[name]);
   Object.assign(settings, values);
-  sessionStorage.setItem(location.pathname, JSON.stringify(settings));
+  remember(location.pathname, JSON.stringify(settings));
   Object.keys(values).forEach(display);
   for (const { names, listener } of listeners) {
     if (names.some((name) => changed.includes(name))) listener();
@@ -89,5 +90,5 @@ for (const form of document.forms) {
   });
 }
 
-const stored = JSON.parse(sessionStorage.getItem(location.pathname)) ?? {};
+const stored = JSON.parse(recall(location.pathname)) ?? {};
 change({ ...valuesOf(inputs), ...stored });

@@ -2,6 +2,7 @@
 
 import { post, sleep } from "./api.js";
 import { write } from "./format.js";
+import { recall, remember } from "./memory.js";
 
 const POLL_MS = 300;
 const HEAD_START_MS = 1000;
@@ -9,14 +10,14 @@ const OWN = { passes: "yours ✓", fails: "yours, failing ✗" };
 const NOT_OWN = { fails: ": yours fails", unwritten: ": yours is to do" };
 
 export const mode = document.querySelector("#mode");
-const remembered = sessionStorage.getItem("mode");
+const remembered = recall("mode");
 if ([...mode.options].some((option) => option.value === remembered)) mode.value = remembered;
 
 /** Start these panels, the first one first, and keep them in step with the files and the menu. */
 export async function follow(first, ...rest) {
   const all = [first, ...rest];
   mode.addEventListener("change", () => {
-    sessionStorage.setItem("mode", mode.value);
+    remember("mode", mode.value);
     poll(all);
   });
   await Promise.race([poll([first]), sleep(HEAD_START_MS)]);

@@ -1,0 +1,98 @@
+// On the site, this answers the addresses of `kata lab`'s server with the Python in this browser.
+//
+// That Python does one thing at a time, so questions take turns. It can be interrupted only by
+// starting it again, so this page keeps the verdicts, and sends them with each question.
+
+import { Engine } from "../../static/engine.js";
+import { savedFiles } from "../../static/store.js";
+
+const FIRST_WAIT_MS = 250;
+const GRACE_MS = 2000; // A question that nobody wants may finish, if that beats starting again.
+
+let python = { state: "loading", text: "Loading Python…" };
+const engine = new Engine((status) => (python = status));
+const jobs = new Map(); // The latest question of each panel.
+let queue = Promise.resolve();
+let checked = null; // The saved files, their verdicts, and each menu entry's badges.
+let checking = null;
+let news = "";
+
+export async function post(path, values) {
+  const [first, name, , ticket] = path.split("/");
+  if (first === "stop") return cancel(name);
+  if (name === "sources") return sources(first);
+  if (jobs.get(name)?.ticket !== ticket) start(name, ticket, { mode: first, panel: name, values });
+  const job = jobs.get(name);
+  return (await within(FIRST_WAIT_MS, job.answer)) ?? { progress: progress(job) };
+}
+
+function within(ms, promise) {
+  return Promise.race([promise, new Promise((resolve) => setTimeout(resolve, ms))]);
+}
+
+/** Ask Python after all who asked before. A `job` that is cancelled gives up its turn. */
+function ask(request, job = {}) {
+  return (queue = queue.then(async () => {
+    if (job.cancelled) return { stopped: true };
+    job.running = true;
+    const answer = await engine.ask("lab", request);
+    job.running = false;
+    return answer;
+  }));
+}
+
+function start(name, ticket, question) {
+  cancel(name);
+  const job = { ticket, started: performance.now() };
+  job.answer = finish(job, { files: checked.files, results: checked.results, ...question });
+  jobs.set(name, job);
+}
+
+/** Long work pauses now and then, so that the other panels get their turns. */
+async function finish(job, request) {
+  for (;;) {
+    const answer = await ask(request, job);
+    if (answer.stopped) return { problem: "Stopped." };
+    if (!answer.paused) return answer;
+    job.stage = answer.paused;
+  }
+}
+
+function cancel(name) {
+  const job = jobs.get(name) ?? {};
+  jobs.delete(name);
+  job.cancelled = true;
+  if (job.running) setTimeout(() => job.running && engine.stop(), GRACE_MS);
+  return {};
+}
+
+function progress({ stage, running, started }) {
+  if (python.state === "loading") return python.text;
+  const activity = stage ?? (running ? "Working" : "Waiting for other work to end");
+  return `${activity}: ${((performance.now() - started) / 1000).toFixed(1)} s so far.`;
+}
+
+/** Whose code each panel would use. Work that is saved in another tab is noticed here. */
+async function sources(mode) {
+  if (!checked || !document.hidden) checking ??= check().finally(() => (checking = null));
+  await within(FIRST_WAIT_MS, checking);
+  if (checked) return { news, panels: checked.panels[mode] };
+  return { problem: python.state === "ready" ? news : python.text };
+}
+
+async function check() {
+  const files = await savedFiles();
+  if (JSON.stringify(files) === JSON.stringify(checked?.files)) return;
+  news = "Checking your code…";
+  const results = [];
+  let trouble = "";
+  // One at a time, so that code which crashes Python costs only its own verdict.
+  for (const id of (await ask({ files, results })).unchecked ?? []) {
+    const { result, problem } = await ask({ files, check: id });
+    if (result) results.push(result);
+    else trouble = `Your ${id} could not be checked, so it is not used. ${problem}`;
+  }
+  const { panels, problem } = await ask({ files, results });
+  if (panels) checked = { files, results, panels };
+  news = problem ?? trouble;
+}

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from checker.cli import checking, grading, lab, learning, setup, show, submit, update, verify
+from checker.cli import checking, grading, lab, learning, setup, show, site, submit, update, verify
 from checker.course import CourseError
 
 
@@ -47,6 +47,6 @@ def main(ctx: click.Context) -> None:
         ctx.invoke(checking.watch if checking.in_terminal() else checking.list_)
 
 
-for module in (checking, learning, show, lab, submit, setup, update, verify, grading):
+for module in (checking, learning, show, lab, submit, setup, site, update, verify, grading):
     for command in module.COMMANDS:
         main.add_command(command)

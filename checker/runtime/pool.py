@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent import futures
 from typing import Self, TypeVar
 
 from checker.runtime.worker import FORKS, Cancelled, Worker
@@ -81,7 +81,10 @@ class Pool:
             with self.worker() as worker:
                 return job(item, worker)
 
-        threads = ThreadPoolExecutor(self.size)
+        if Worker.stand_in:  # A browser has no threads either.
+            yield from map(run, items)
+            return
+        threads = futures.ThreadPoolExecutor(self.size)
         try:
             yield from threads.map(run, items)
         finally:

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from checker.course import PACKAGE, CourseError
 from checker.course.imports import imports_of, reached
@@ -93,6 +93,12 @@ class Worker(Runner):
     `wrapper` is put before the worker's command line: a sandbox, for example.
     One thread may use a worker; any thread may close it.
     """
+
+    # A browser has no processes, so there every Worker is made as this class.
+    stand_in: ClassVar["type[Worker] | None"] = None
+
+    def __new__(cls, *_: Any, **__: Any) -> "Worker":
+        return super().__new__(cls.stand_in or cls)
 
     def __init__(self, limits: Limits | None = None, wrapper: Sequence[str] = ()) -> None:
         self.limits, self.wrapper = limits or Limits(), wrapper
@@ -219,7 +225,7 @@ class Worker(Runner):
                     case ("running", str(module), int(line), int(via)):
                         self.running = (module, line, via) if line else None
                     case ("result", bytes(message)) if not timer.breach:
-                        return _read_result(message)
+                        return read_result(message)
                     case ("accident", dict(details)) if _is_accident(details) and not timer.breach:
                         raise _read_accident(details)
                     case _:
@@ -290,7 +296,7 @@ def _read_accident(details: dict[str, Any]) -> Accident:
     return Accident(**details | texts)
 
 
-def _read_result(message: bytes) -> Any:
+def read_result(message: bytes) -> Any:
     try:
         return unpack_result(message)
     except Exception as error:  # Such as an MDP that was tampered with after it was made.

@@ -34,13 +34,17 @@ def names_from(exercises: Sequence[Exercise]) -> dict[str, Any]:
     return names
 
 
-def play(code: Code, exercises: Sequence[Exercise]) -> None:
+def names_at(exercises: Sequence[Exercise]) -> dict[str, Any]:
     """The last exercise's names, the functions of those before it, and all of `checker.models`."""
-    Loader(code).install()
     *earlier, last = exercises
-    names = names_from(earlier)
+    return names_from(earlier) | vars(importlib.import_module(f"{PACKAGE}.{last.id}"))
+
+
+def play(code: Code, exercises: Sequence[Exercise]) -> None:
+    Loader(code).install()
+    last = exercises[-1]
     try:
-        names |= vars(importlib.import_module(f"{PACKAGE}.{last.id}"))
+        names = names_at(exercises)
     except Exception as error:
         raise SystemExit("".join(traceback.format_exception(error, limit=-1))) from None
     with contextlib.suppress(ImportError):

@@ -49,14 +49,18 @@ class Loader:
         top, _, rest = name.partition(".")
         if self.announce:
             self.announce(name)
-            is_ours = top in ("solutions", "course") and not self._is_sibling(top)
-            if is_ours or (top == "checker" and not rest.startswith("models")):
+            if self.forbids(name):
                 raise Forbidden(name)
         if name == PACKAGE:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         if (top == PACKAGE and rest in self.code.modules) or self._is_sibling(name):
             return ModuleSpec(name, self)  # type: ignore[arg-type]
         return None
+
+    def forbids(self, name: str) -> bool:
+        top, _, rest = name.partition(".")
+        is_ours = top in ("solutions", "course") and not self._is_sibling(top)
+        return is_ours or (top == "checker" and not rest.startswith("models"))
 
     def _is_sibling(self, name: str) -> bool:
         """Whether `import name` can only mean a module of the same folder."""

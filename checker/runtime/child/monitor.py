@@ -37,6 +37,9 @@ class Monitor:
         self.loader, self.report = loader, report
         self._call: Timing | None = None
         self._busy = threading.Event()
+        self._start()
+
+    def _start(self) -> None:
         signal.signal(signal.SIGINT, self._look)
         threading.Thread(target=self._count, daemon=True).start()
 
@@ -114,10 +117,11 @@ class Monitor:
 @functools.cache
 def slowness() -> float:
     """How many times slower this processor is than one that runs this loop in 20 ms; at least 1."""
-    start, total = time.thread_time(), 0.0
+    clock = time.perf_counter if sys.platform == "emscripten" else time.thread_time
+    start, total = clock(), 0.0
     for number in range(200_000):
         total += number * 0.5
-    return max(1.0, (time.thread_time() - start) / 0.02)
+    return max(1.0, (clock() - start) / 0.02)
 
 
 def _no_new_frames(*_: Any) -> None:

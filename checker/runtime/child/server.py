@@ -83,7 +83,7 @@ def serve(load: Load, requests: Iterator[Any], replies: IO[bytes]) -> None:
     printer = Printer(send)
     sys.stdout = sys.stderr = io.TextIOWrapper(printer, "utf-8", "replace", write_through=True)
     sys.stdin = Keyboard()
-    sys.breakpointhook = _no_debugger
+    sys.breakpointhook = no_debugger
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     warnings.simplefilter("ignore")
     random.seed(load.seed)
@@ -111,7 +111,7 @@ def serve(load: Load, requests: Iterator[Any], replies: IO[bytes]) -> None:
             yield
         except BaseException as error:
             if isinstance(error, MemoryError):
-                _release(error)
+                release(error)
             accident = error if isinstance(error, Accident) else describe(error, loader)
             send("accident", asdict(accident))
 
@@ -131,7 +131,7 @@ def serve(load: Load, requests: Iterator[Any], replies: IO[bytes]) -> None:
             send("result", result)
 
 
-def _release(error: BaseException) -> None:
+def release(error: BaseException) -> None:
     """Free the variables that filled memory, so that there is room to say so."""
     trace = error.__traceback__
     while trace:
@@ -140,5 +140,5 @@ def _release(error: BaseException) -> None:
         trace = trace.tb_next
 
 
-def _no_debugger(*_: object, **__: object) -> None:
+def no_debugger(*_: object, **__: object) -> None:
     print("breakpoint() was skipped. To stop there, run: pytest --impl exercises --in-process")

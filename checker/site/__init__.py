@@ -1,0 +1,1 @@
+"""The course as a static site, with the checker running in the learner's browser."""

@@ -38,7 +38,9 @@ _contents = weakref.WeakKeyDictionary[Worker, tuple[Code, MDP | None]]()
 
 
 def new_pool(size: int = 1) -> Pool:
-    return Pool(size, lambda: Worker(Limits(PASSING_SECONDS + 1, math.inf, megabytes=2048)))
+    """Its workers are always used again, since one may hold the code and the MDP already."""
+    limits = Limits(PASSING_SECONDS + 1, math.inf, megabytes=2048)
+    return Pool(size, lambda: Worker(limits), reuse=True)
 
 
 class Learner:

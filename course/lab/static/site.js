@@ -15,6 +15,7 @@ const jobs = new Map(); // The latest question of each panel.
 let queue = Promise.resolve();
 let checked = null; // The saved files, their verdicts, and each menu entry's badges.
 let checking = null;
+let seen = ""; // The files of the latest check, even if it failed.
 let news = "";
 
 export async function post(path, values) {
@@ -77,12 +78,14 @@ async function sources(mode) {
   if (!checked || !document.hidden) checking ??= check().finally(() => (checking = null));
   await within(FIRST_WAIT_MS, checking);
   if (checked) return { news, panels: checked.panels[mode] };
+  if (python.state === "failed") return { problem: `${python.text} To do that, reload the page.` };
   return { problem: python.state === "ready" ? news : python.text };
 }
 
 async function check() {
   const files = await savedFiles();
-  if (JSON.stringify(files) === JSON.stringify(checked?.files)) return;
+  if (JSON.stringify(files) === seen) return;
+  seen = JSON.stringify(files);
   news = "Checking your code…";
   const results = [];
   let trouble = "";

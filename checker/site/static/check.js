@@ -22,8 +22,8 @@ export function startCheck({ exercise, editor, ask, signal }) {
 
   function show(result, isSearching) {
     box.replaceChildren(...details(result, editor, isSearching));
-    const here = result.failures.filter(({ file, line }) => line && file === `${exercise.id}.py`);
-    editor.mark(isOutdated() ? [] : here.map(({ line }) => line));
+    const [first] = result.failures;
+    editor.mark(first?.file === `${exercise.id}.py` && !isOutdated() ? first.line : null);
     if (result.status !== "passed") return;
     const next = find("a[rel=next]");
     const onwards = Object.assign(link(next.textContent, next.href), { className: "button" });
@@ -36,7 +36,7 @@ export function startCheck({ exercise, editor, ask, signal }) {
     const isWanted = () => files === latest && !signal.aborted;
     say("Checking...", "checking");
     box.replaceChildren();
-    editor.mark([]);
+    editor.mark(null);
     showOutdated();
 
     const { result, problem } = await ask("check", { files });

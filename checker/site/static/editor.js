@@ -56,14 +56,15 @@ export class Editor {
     this.isLoading = true;
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
     this.isLoading = false;
-    this.mark([]);
+    this.mark(null);
   }
 
-  mark(numbers) {
+  /** Marks one line as wrong, or none. */
+  mark(number) {
     const wrong = cm.Decoration.line({ class: "wrong-line" });
-    const ranges = numbers.map((number) => wrong.range(this.#line(number).from));
-    this.view.dispatch({ effects: setMarks.of(cm.Decoration.set(ranges, true)) });
-    if (ranges.length) this.#reveal(ranges[0].from);
+    const ranges = number ? [wrong.range(this.#line(number).from)] : [];
+    this.view.dispatch({ effects: setMarks.of(cm.Decoration.set(ranges)) });
+    if (number) this.#reveal(ranges[0].from);
   }
 
   goTo(number) {

@@ -89,10 +89,11 @@ export function add(path, text, { older = false, ...more } = {}) {
   return id;
 }
 
-/** Saves what is being typed. */
+/** Saves what is being typed. An edit that deletes most of the text begins a new draft. */
 export function save(path, text, more) {
   const [newest] = drafts(path);
-  if (newest && newest.id === begun.get(path)) put("drafts", { ...newest, text, time: nextTime() });
+  const goesOn = newest && newest.id === begun.get(path) && text.length > newest.text.length / 2;
+  if (goesOn) put("drafts", { ...newest, text, time: nextTime() });
   else begun.set(path, add(path, text, more));
 }
 

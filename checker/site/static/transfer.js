@@ -31,7 +31,7 @@ export async function download() {
   const files = { ...starter };
   for (const [path, text] of texts) files[path] = new TextEncoder().encode(text);
   const href = URL.createObjectURL(new Blob([zipSync(files)], { type: "application/zip" }));
-  Object.assign(make("a"), { href, download: "workspace.zip" }).click();
+  Object.assign(make("a"), { href, download: starter ? "workspace.zip" : "exercises.zip" }).click();
   store.remember("downloaded", oldestFirst.at(-1)?.time ?? 0);
 }
 
@@ -59,6 +59,12 @@ function decoded(bytes) {
   }
 }
 
+/** A docstring is the lesson if it has the lesson's title. Any other is the learner's own. */
+function lessonIn(source, exercise) {
+  const title = exercise?.lesson.split("\n")[0];
+  return (title && source.startsWith(title) && source.match(DOCSTRING)?.[0]) || "";
+}
+
 /** An upload fills only files that have no work here. The rest it keeps as other versions. */
 async function upload(file) {
   const [loaded, same, kept, unknown] = [[], [], [], []];
@@ -69,7 +75,7 @@ async function upload(file) {
       continue;
     }
     const source = decoded(bytes).replace(/\r\n?/g, "\n");
-    const lesson = (exercise?.lesson && source.match(DOCSTRING)?.[0]) || "";
+    const lesson = lessonIn(source, exercise);
     const text = source.slice(lesson.length);
     const start = exercise?.code ?? "";
     const here = store.drafts(path)[0]?.text ?? start;

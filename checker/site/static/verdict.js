@@ -20,7 +20,11 @@ export function details(result, editor, isSearching) {
   );
   return [
     ...earlier.map((other) => make("p", link(`Go to ${other}`, `${other}.html`))),
-    ...failures.map((each) => make("section.failure", failure(each, id, editor, isSearching))),
+    ...failures.map((each, index) => {
+      const parts = failure(each, id, editor, isSearching);
+      if (index === 0) return make("section.failure", parts);
+      return make("details.failure", make("summary", `Also failing: ${each.function}`), parts);
+    }),
     status !== "passed" && passed.length && make("p.good", `These pass: ${passed.join(", ")}.`),
     failures.length && todo.length && make("p.quiet", `Still to write: ${todo.join(", ")}.`),
     ...notes.map((note) => make("p", make("strong", "Note: "), note)),

@@ -19,6 +19,7 @@ ON_THE_SITE = {
 REWORDED = {
     r"with your code, and save\.": "with your code, and press Check.",
     r"\s\(At a terminal's prompt,[^)]*\)": "",
+    r"(`kata show chain) --right 0\.9": r"\1",  # That is its default.
     PIP.pattern: r"`pip \1`\2 to a Python on your own computer",
 }
 

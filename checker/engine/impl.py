@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from checker.runtime.worker import Runner
+from checker.runtime.worker import Reply, Runner
 
 MAX_LINES = 200_000  # A trace stops counting here.
 
@@ -58,6 +58,14 @@ class Impl:
         try:
             call.result = self._runner.ask(request, *arguments, seconds=self._seconds)
             return call.result
+        finally:
+            call.printed = self._runner.printed
+
+    def run_test(self, call: Call, arguments: tuple[Any, ...], reply: Reply) -> Any:
+        """Run one of the learner's own tests: see `Runner.run_test`."""
+        self._calls.append(call)
+        try:
+            return self._runner.run_test(arguments, reply, self._seconds)
         finally:
             call.printed = self._runner.printed
 

@@ -14,6 +14,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from checker.course import CourseError, Exercise, built_in
 from checker.runtime.child.accidents import Accident
 from checker.runtime.child.code import Code
@@ -47,7 +49,7 @@ class Reference(Runner):
         raise TypeError("A reference runs only its own solution.")
 
     def ask(self, request: str, *arguments: Any, seconds: float = 0.0) -> Any:
-        key = hashlib.sha256(pack((request, arguments))).hexdigest()[:32]
+        key = hashlib.sha256(pack((request, _portable(arguments)))).hexdigest()[:32]
         if key not in self.answers:
             self.answers[key] = zlib.compress(pack(self._solve(request, arguments)))
         return unpack_result(zlib.decompress(self.answers[key]))
@@ -95,6 +97,15 @@ def as_file(answers: Mapping[str, bytes]) -> bytes:
     """It is text, so that a change of line endings does no harm."""
     texts = {key: base64.b64encode(answer).decode() for key, answer in answers.items()}
     return json.dumps(texts, indent=0).encode()
+
+
+def _portable(value: Any) -> Any:
+    """A value as it would be on a desktop, since NumPy's default integer is smaller in a browser."""
+    if isinstance(value, np.ndarray | np.generic) and value.dtype == np.intp:
+        return value.astype(np.int64)
+    if type(value) in (list, tuple):
+        return type(value)(map(_portable, value))
+    return {key: _portable(item) for key, item in value.items()} if type(value) is dict else value
 
 
 def _read(path: Path) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any, ClassVar, Self
 
@@ -42,6 +42,9 @@ ENVIRONMENT = {
     "VECLIB_MAXIMUM_THREADS": "1",
     "MPLBACKEND": "agg",
 }
+# Takes what a test has just printed, and its call: case, function, args and kwargs.
+# Gives the reason for refusing the call, if there is one, and the answer.
+Reply = Callable[..., tuple[str, Any]]
 
 
 class Cancelled(BaseException):
@@ -85,6 +88,14 @@ class Runner(abc.ABC):
         seconds: float = 0.0,
     ) -> Any:
         return self.ask("call", function, tuple(args), kwargs or {}, seconds=seconds)
+
+    def run_test(self, arguments: Sequence[Any], reply: Reply, seconds: float = 0.0) -> Any:
+        """Run one of the learner's tests, and give its last event. `reply` answers its calls."""
+        kind, *details = self.ask("start_test", *arguments, seconds=seconds)
+        while kind != "end":
+            answer = reply(self.printed, *details)
+            kind, *details = self.ask("answer_test", *answer, seconds=seconds)
+        return details
 
 
 class Worker(Runner):

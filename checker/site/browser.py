@@ -10,6 +10,7 @@ import json
 import linecache
 import sys
 import traceback
+import warnings
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
@@ -44,6 +45,7 @@ class OnDemand:
 def start(announce: Callable[[str, float], object]) -> None:
     """Do at once what the first check would have to wait for."""
     Worker.stand_in, BrowserRunner.announce = BrowserRunner, announce
+    warnings.filterwarnings("ignore", "It looks like `register_random`")  # Hypothesis, on itself.
     gc.disable()  # All that is loaded here is kept.
     importlib.import_module("checker.engine.judge")
     _verdicts()

@@ -1,7 +1,6 @@
 """Writes the site's folder, and serves it for a preview."""
 
 import functools
-import importlib
 import io
 import json
 import os
@@ -12,7 +11,7 @@ from typing import Any
 
 from checker.course import COURSE, HOME, Course, CourseError
 from checker.course.parts import import_file
-from checker.site import vendor
+from checker.site import pages, pictures, vendor
 from checker.workspace import starter
 from checker.workspace.packing import Files, inside
 from checker.workspace.wheel import contents, zipped
@@ -40,15 +39,8 @@ def files(course: Course) -> Files:
     found |= contents(Path(__file__).with_name("static"), "static")
     workspace = starter.files(course)
     found |= {"workspace.zip": zipped(workspace), "python.zip": zipped(_python(course, workspace))}
-    here = Path(__file__).parent
-    drawn = (
-        importlib.import_module("checker.site.pictures").files(course)
-        if (here / "pictures.py").is_file()
-        else {}
-    )
-    found |= drawn
-    if (here / "pages.py").is_file():
-        found |= importlib.import_module("checker.site.pages").files(course, drawn)
+    found |= (drawn := pictures.files(course))
+    found |= pages.files(course, drawn)
     if (lab := COURSE / "lab" / "site.py").is_file():  # A hand-out's checker may have no lab.
         found |= import_file(lab).files(course)
     return found
@@ -96,11 +88,11 @@ class Handler(SimpleHTTPRequestHandler):
         pass
 
 
-def server(folder: Path, port: int = 0) -> ThreadingHTTPServer:
+def server(folder: Path, port: int = 0, handler: type[Handler] = Handler) -> ThreadingHTTPServer:
     """It listens on this computer only."""
     try:
         return ThreadingHTTPServer(
-            ("127.0.0.1", port), functools.partial(Handler, directory=str(folder))
+            ("127.0.0.1", port), functools.partial(handler, directory=str(folder))
         )
     except OSError as error:
         raise CourseError(f"Port {port} can't be used: {error.strerror}. Try --port 0.") from error

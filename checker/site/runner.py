@@ -20,14 +20,16 @@ from typing import Any, ClassVar
 import numpy.random
 
 from checker.course import PACKAGE as CHECKER
-from checker.runtime.child import server
-from checker.runtime.child.accidents import Accident, describe, printable, timed_out
+from checker.runtime.child import harness, server
+from checker.runtime.child.accidents import Accident, Endless, describe, printable, timed_out
 from checker.runtime.child.code import Code
 from checker.runtime.child.loader import PACKAGE, Forbidden, Loader
 from checker.runtime.child.monitor import STEP, Monitor, slowness
 from checker.runtime.child.subject import Outline, Subject
+from checker.runtime.child.testing import TestRun
 from checker.runtime.child.wire import copied
-from checker.runtime.worker import SLOW_IMPORT, Worker, read_result
+from checker.runtime.worker import SLOW_IMPORT, Reply, Worker, read_result
+from checker.site import wide
 
 CRASHED = "The Python interpreter crashed, or was ended, while it ran your code."
 LIBRARIES = ("/lib/", str(CHECKER), "<frozen")  # Where the files are that no learner wrote.
@@ -96,7 +98,8 @@ class SharedLoader(Loader):
         for module in [] if level or is_driver else wanted:
             if self.forbids(module):
                 raise Forbidden(module)
-        return builtins.__import__(name, globals, locals, fromlist, level)
+        found = builtins.__import__(name, globals, locals, fromlist, level)
+        return wide.numpy() if found is numpy else found
 
 
 class BrowserRunner(Worker):
@@ -139,6 +142,29 @@ class BrowserRunner(Worker):
         with self.limited(name, seconds or self.limits.seconds):
             result = self._subject.answer(request, arguments)
         return read_result(result)
+
+    def run_test(self, arguments: Sequence[Any], reply: Reply, seconds: float = 0.0) -> Any:
+        self._take_turn()
+        stops: list[Exception] = []  # What `reply` raised, which the test must not catch.
+
+        def ask(event: bytes) -> Any:
+            try:
+                answer = reply(self.printed, *read_result(event)[1:])
+            except Exception as error:
+                stops.append(error)
+                raise harness.Enough from None
+            self.printed, self._printer.room = "", server.MAX_PRINTED
+            self._restart()
+            return copied(answer)
+
+        with harness.restoring(), self.limited(arguments[0], seconds or self.limits.seconds):
+            test = TestRun(ask, self._subject.module, *arguments)
+            end = test.run()
+            if test.failure and isinstance(test.failure[1], Endless):
+                raise test.failure[1]
+        if stops:
+            raise stops[0]
+        return read_result(end)[1:]
 
     @contextlib.contextmanager
     def limited(self, name: str, seconds: float, room: int = server.MAX_PRINTED) -> Iterator[None]:
@@ -192,10 +218,13 @@ class BrowserRunner(Worker):
 
     def _importing(self, name: str) -> None:
         if Ticker.running:
-            self._ticker.restart()  # A library's start-up is not the learner's time.
-            BrowserRunner.announce(*self._call)
+            self._restart()  # A library's start-up is not the learner's time.
             if name.startswith(f"{PACKAGE}."):
                 self.imports.add(name.removeprefix(f"{PACKAGE}."))
+
+    def _restart(self) -> None:
+        self._ticker.restart()
+        BrowserRunner.announce(*self._call)
 
     def _note_place(self, module: str, line: int, via: int) -> None:
         self.running = (module, line, via) if line else None

@@ -65,7 +65,9 @@ def _wheels() -> Path:
     def fetch(folder: Path) -> None:
         for group, pins in WHEELS.items():
             pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile"]
-            pip += ["--ignore-requires-python"]  # It would ask that of this Python, not the browser's.
+            pip += [
+                "--ignore-requires-python"
+            ]  # It would ask that of this Python, not the browser's.
             pip += ["--only-binary", ":all:", *PLATFORM, "--target", group, *pins]
             _run("pip", pip, folder)
             top = folder / group

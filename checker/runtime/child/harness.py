@@ -114,6 +114,21 @@ def make_repeatable(seed: int) -> None:
     vars(np.random.bit_generator)["randbits"] = random.Random(seed).getrandbits
 
 
+@contextlib.contextmanager
+def restoring() -> Iterator[None]:
+    """Undoes `make_repeatable`, where the same Hypothesis also draws the checks' own cases."""
+    from hypothesis import core, settings
+    from hypothesis.internal.conjecture.engine import ConjectureRunner
+
+    mutate, profile = ConjectureRunner.generate_mutations_from, settings.get_current_profile_name()
+    try:
+        yield
+    finally:
+        ConjectureRunner.generate_mutations_from = mutate  # type: ignore[method-assign]
+        core.global_force_seed = None
+        settings.load_profile(profile)
+
+
 def marks(test: Test, *names: str) -> list[Any]:
     return [mark for mark in getattr(test, "pytestmark", []) if mark.name in names]
 

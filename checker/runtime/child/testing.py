@@ -2,6 +2,7 @@
 
 So no version of a function is ever in this process, and nothing here knows which one is answering.
 A test runs in a thread, which waits at each call until the next request brings its answer.
+A browser has no threads, and no second process: there the test calls the runner directly.
 """
 
 import contextlib
@@ -39,16 +40,23 @@ class Functions:
         return "impl"
 
 
-class TestThread:
-    """Runs one test once, and waits at each of its calls.
+class TestRun:
+    """Runs one test once. `ask` takes the event of each call, and gives a refusal and an answer.
 
     Its events are ("call", case, function, args, kwargs), then ("end", the failed case or None,
     *clues). A run that shrinks is there to explain a failure, so its assertions note their values.
     """
 
     def __init__(
-        self, module: ModuleType, name: str, functions: Sequence[str], seed: int, shrink: bool
+        self,
+        ask: Callable[[bytes], tuple[str, Any]],
+        module: ModuleType,
+        name: str,
+        functions: Sequence[str],
+        seed: int,
+        shrink: bool,
     ) -> None:
+        self.ask = ask
         self.module, self.name, self.seed, self.shrink = module, name, seed, shrink
         self.impl = Functions(functions, self._call)
         self.cases: list[bytes] = []  # The arguments that were drawn for each.
@@ -58,27 +66,12 @@ class TestThread:
         self.assertions = Assertions()
         self.results: list[Any] = []  # Of the calls in this case.
         self.clues: tuple[int | None, bool] = None, False  # See `_fail`.
-        self.events: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self.answers: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-        self.thread = threading.Thread(target=self._run, daemon=True)
-        self.thread.start()
-
-    def next_event(self) -> bytes:
-        try:
-            while True:
-                with contextlib.suppress(queue.Empty):  # Wake now and then, for the deadline.
-                    return self.events.get(timeout=0.05)
-        except Endless:
-            files = self.module.__loader__.files  # type: ignore[union-attr]
-            stack = traceback.extract_stack(sys._current_frames().get(self.thread.ident or 0))
-            own = [Frame(files[file], line, name) for file, line, name, _ in stack if file in files]
-            raise Accident("timeout", timed_out("it was still running"), *place_of(own)) from None
+        _runs[:] = [self]
 
     def _call(self, function: str, /, *args: Any, **kwargs: Any) -> Any:
         self.calls += 1
         self.called.add(function)
-        self.events.put(pack(("call", self.case, function, args, kwargs)))
-        refusal, answer = self.answers.get()
+        refusal, answer = self.ask(pack(("call", self.case, function, args, kwargs)))
         if refusal:
             raise ValueError(refusal)
         self.results.append(answer)
@@ -94,7 +87,8 @@ class TestThread:
         self.clues = max(read, default=None), bool(used) and self.assertions.nearly_equal()
         self.failure = self.case, error
 
-    def _run(self) -> None:
+    def run(self) -> bytes:
+        """Gives the last event."""
         try:
             harness.make_repeatable(self.seed)
             scope = harness.afresh(self.module, self.assertions if self.shrink else None)
@@ -117,7 +111,7 @@ class TestThread:
         except BaseException as error:
             if not self.failure:
                 self._fail(error)
-        self.events.put(pack(("end", self.failure and self.failure[0], *self.clues)))
+        return pack(("end", self.failure and self.failure[0], *self.clues))
 
     def _take_over(self, test: Any) -> None:
         """Draw the same cases on every run, and stop by a count of work, never by the clock."""
@@ -148,6 +142,33 @@ class TestThread:
         test._hypothesis_internal_use_reproduce_failure = None
 
 
+class TestThread:
+    """A run that waits at each of its calls."""
+
+    def __init__(self, module: ModuleType, *arguments: Any) -> None:
+        self.module = module
+        self.events: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.answers: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        test = TestRun(self._ask, module, *arguments)
+        self.thread = threading.Thread(target=lambda: self.events.put(test.run()), daemon=True)
+        self.thread.start()
+
+    def _ask(self, event: bytes) -> tuple[str, Any]:
+        self.events.put(event)
+        return self.answers.get()
+
+    def next_event(self) -> bytes:
+        try:
+            while True:
+                with contextlib.suppress(queue.Empty):  # Wake now and then, for the deadline.
+                    return self.events.get(timeout=0.05)
+        except Endless:
+            files = self.module.__loader__.files  # type: ignore[union-attr]
+            stack = traceback.extract_stack(sys._current_frames().get(self.thread.ident or 0))
+            own = [Frame(files[file], line, name) for file, line, name, _ in stack if file in files]
+            raise Accident("timeout", timed_out("it was still running"), *place_of(own)) from None
+
+
 def _holds_any(result: Any, values: list[Any]) -> bool:
     """Whether any of the values is this answer, or a view of a part of it."""
     parts = result if isinstance(result, tuple) else [result]
@@ -155,7 +176,8 @@ def _holds_any(result: Any, values: list[Any]) -> bool:
     return any(np.may_share_memory(part, array) for part in parts for array in arrays)
 
 
-_threads: list[TestThread] = []  # The latest one.
+_runs: list[TestRun] = []  # The latest one.
+_threads: list[TestThread] = []  # Likewise.
 _drawn = weakref.WeakKeyDictionary[ModuleType, dict[tuple[str, int], list[bytes]]]()
 _called = weakref.WeakKeyDictionary[ModuleType, dict[str, list[str]]]()
 
@@ -182,8 +204,8 @@ def answer_test(_: "Subject", refusal: str, answer: Any) -> bytes:
 
 def raise_failure(subject: "Subject") -> bytes:
     """Raise the error that ended the run, so that it is described as any other is."""
-    assert _threads[0].failure
-    error, module = _threads[0].failure[1], subject.module
+    assert _runs[0].failure
+    error, module = _runs[0].failure[1], subject.module
     if what := undrawn(error, str(module.__file__), harness.source_of(module)):
         accident = describe(error, module.__loader__)  # type: ignore[arg-type]
         accident.problem = f"{what} is a strategy, but your code uses it as a value."

@@ -73,7 +73,8 @@ async function respond({ python, serve }, message) {
       const problem =
         `This needs ${FROM_DISTRIBUTION[answer.needs] ?? answer.needs}, which could not be loaded. ` +
         "That says nothing about your code. Check your connection, and try again.";
-      return { answer: { problem }, spent: true }; // A part of it may have been installed.
+      // If a part of it was installed, an import might fail and look like the learner's fault.
+      return { answer: { problem }, spent: Object.keys(python.loadedPackages).length > 0 };
     }
   }
 }

@@ -1,5 +1,6 @@
 """One run of a learner's test in the worker, with its calls answered here by one version."""
 
+import itertools
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,28 +26,28 @@ class TestRun:
     def go(self, impl: Impl, functions: tuple[str, ...], shrink: bool = False) -> "TestRun":
         """An exception in the test is its way of failing. Any other accident is raised."""
         cases: list[int] = []
-        request: tuple[Any, ...] = "start_test", self.test, functions, self.seed, shrink
-        for _ in range(MAX_CALLS):
-            kind, case, *call = impl.ask(asked := Call(self.test, (), {}), *request)
-            if kind == "end":
-                about, nearly_true = call
-                break
+        count = itertools.count(1)
+
+        def reply(printed: str, case: int, function: str, *given: Any) -> tuple[str, Any]:
+            if next(count) >= MAX_CALLS:
+                problem = f"{self.test} made {MAX_CALLS:,} calls to `impl`, and had not finished."
+                advice = "Is there an endless loop? If not, make fewer."
+                raise Accident("timeout", f"{problem} {advice}")
             if cases[-1:] != [case]:
                 self.printed = ""
-            self.printed += asked.printed
+            self.printed += printed
             try:
-                arguments = accepted(*call)
+                arguments = accepted(function, *given)
             except ValueError as error:
-                request = "answer_test", str(error), None
-                continue
-            answer = self.version.answer(call[0], arguments)
-            request = "answer_test", "", answer
-            self.calls.append(Call(call[0], (), arguments, answer))
-            self.called.add(call[0])
+                return str(error), None
+            answer = self.version.answer(function, arguments)
+            self.calls.append(Call(function, (), arguments, answer))
+            self.called.add(function)
             cases.append(case)
-        else:
-            problem = f"{self.test} made {MAX_CALLS:,} calls to `impl`, and had not finished."
-            raise Accident("timeout", f"{problem} Is there an endless loop? If not, make fewer.")
+            return "", answer
+
+        asked, request = Call(self.test, (), {}), (self.test, functions, self.seed, shrink)
+        case, about, nearly_true = impl.run_test(asked, request, reply)
         if case is not None:
             self.calls = [call for call, number in zip(self.calls, cases) if number == case]
             self.printed += asked.printed

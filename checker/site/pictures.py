@@ -1,5 +1,6 @@
 """The pictures that right code gives, drawn for the site, and a learner's own, as text."""
 
+import functools
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from importlib.metadata import version
@@ -14,10 +15,12 @@ from checker.runtime.pool import cores
 from checker.show import subjects
 from checker.show.picture import Drawing, PictureSubject
 
+_verdicts = functools.cache(Verdicts)
+
 
 def files(course: Course) -> dict[str, bytes]:
     """The picture of each exercise that has one, by its path in the site."""
-    from checker.site.vendor import cache
+    from checker.site.vendor import cache  # A browser has no use for it.
 
     wanted, solved = illustrated(course), _solved(course)
     folder = cache() / "pictures" / _key(solved)
@@ -45,7 +48,7 @@ def show(course: Course, code: Code, request: dict[str, Any]) -> dict[str, Any]:
     if not (subject := illustrated(course).get(request["id"])):
         return {"text": "This exercise has no picture."}
     try:
-        return {"text": subject.draw(checked(Verdicts(course), code)).text()}
+        return {"text": subject.draw(checked(_verdicts(course), code)).text()}
     except Broken as broken:
         return {"text": f"There is no picture yet.\n{broken}"}
 

@@ -6,8 +6,9 @@
 import { Engine } from "../../static/engine.js";
 import { savedFiles } from "../../static/store.js";
 
+const CHECKING = "Checking your code…";
 const FIRST_WAIT_MS = 250;
-const GRACE_MS = 2000; // A question that nobody wants may finish, if that beats starting again.
+const GRACE_MS = 2000; // A call that is interrupted has this long to end, which saves a restart.
 
 let python = { state: "loading", text: "Loading Python…" };
 const engine = new Engine((status) => (python = status));
@@ -31,13 +32,13 @@ function within(ms, promise) {
   return Promise.race([promise, new Promise((resolve) => setTimeout(resolve, ms))]);
 }
 
-/** Ask Python after all who asked before. A `job` that is cancelled gives up its turn. */
+/** Ask Python after all who asked before. A `job` gives up its turn to a check of new code. */
 function ask(request, job = {}) {
   return (queue = queue.then(async () => {
-    if (job.cancelled) return { stopped: true };
-    job.running = true;
+    if (job.ticket && (job.cancelled || news === CHECKING)) return { stopped: true };
+    job.running = request;
     const answer = await engine.ask("lab", request);
-    job.running = false;
+    job.running = null;
     return answer;
   }));
 }
@@ -45,26 +46,33 @@ function ask(request, job = {}) {
 function start(name, ticket, question) {
   cancel(name);
   const job = { ticket, started: performance.now() };
-  job.answer = finish(job, { files: checked.files, results: checked.results, ...question });
+  job.answer = finish(job, question);
   jobs.set(name, job);
 }
 
 /** Long work pauses now and then, so that the other panels get their turns. */
-async function finish(job, request) {
-  for (;;) {
-    const answer = await ask(request, job);
-    if (answer.stopped) return { problem: "Stopped." };
-    if (!answer.paused) return answer;
+async function finish(job, question) {
+  while (!job.cancelled) {
+    await checking;
+    const answer = await ask({ files: checked.files, results: checked.results, ...question }, job);
+    if (!answer.paused && !answer.stopped) return answer;
     job.stage = answer.paused;
   }
+  return { problem: "Stopped." };
 }
 
 function cancel(name) {
   const job = jobs.get(name) ?? {};
   jobs.delete(name);
   job.cancelled = true;
-  if (job.running) setTimeout(() => job.running && engine.stop(), GRACE_MS);
+  interrupt(job);
   return {};
+}
+
+/** End the job's present turn. Unless it is cancelled, it takes another. */
+function interrupt(job) {
+  const turn = job.running;
+  if (turn) setTimeout(() => job.running === turn && engine.stop(), GRACE_MS);
 }
 
 function progress({ stage, running, started }) {
@@ -86,7 +94,8 @@ async function check() {
   const files = await savedFiles();
   if (JSON.stringify(files) === seen) return;
   seen = JSON.stringify(files);
-  news = "Checking your code…";
+  news = CHECKING;
+  jobs.forEach(interrupt); // One of them may be in the endless loop that this save has fixed.
   const results = [];
   let trouble = "";
   // One at a time, so that code which crashes Python costs only its own verdict.

@@ -4,10 +4,10 @@ import json
 import re
 import subprocess
 
-import pygments
+import pygments  # type: ignore[import-untyped]
 from markdown_it import MarkdownIt
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
+from pygments.formatters import HtmlFormatter  # type: ignore[import-untyped]
+from pygments.lexers import get_lexer_by_name  # type: ignore[import-untyped]
 
 from checker.site import vendor
 from checker.workspace.notebooks import typeset

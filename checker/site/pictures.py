@@ -23,6 +23,8 @@ def files(course: Course) -> dict[str, bytes]:
     from checker.site.vendor import cache  # A browser has no use for it.
 
     wanted, solved = illustrated(course), _solved(course)
+    if not all(exercise.solution.is_file() for exercise in solved.exercises):
+        return {}  # This is a learner's checker.
     folder = cache() / "pictures" / _key(solved)
     folder.mkdir(parents=True, exist_ok=True)
     paths = {subject.name: folder / f"{subject.name}.svg" for subject in wanted.values()}

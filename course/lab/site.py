@@ -100,7 +100,8 @@ class BrowserLab:
 
     def own(self, results: list[Result]) -> dict[str, Version]:
         """The learner's functions that have a verdict. An untouched stub needs no check."""
-        known, versions = {result.id: result for result in results}, {}
+        known = {result.id: result for result in results}
+        versions: dict[str, Version] = {}
         for e, untouched in self.stubs.items():
             if not e.given and self.code.modules.get(e.id) == untouched:
                 known[e.id] = Result(e.id, "todo", 0, e.points)

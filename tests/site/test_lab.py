@@ -48,3 +48,42 @@ def test_only_changed_exercises_are_checked(tmp_path):
     solved = built_in()["e05_q_values"].solution.read_bytes()
     code = stubs(tmp_path).replacing({"e05_q_values": solved})
     assert lab.answer(built_in(), code, {"results": []})["unchecked"] == ["e05_q_values"]
+
+
+SAVE = """async (code) => {
+  const store = await import("../static/store.js");
+  store.save(store.pathOf("e06_advantages"), code);
+}"""
+# It passes the checks, but never ends on the chain as the page first has it.
+ENDLESS = """
+def advantages(Q, V):
+    while abs(V[0] - 0.735123) < 1e-6:
+        pass
+    return Q - V[:, None]
+"""
+
+
+@pytest.mark.dev
+def test_the_lab_runs_the_references_and_then_saved_work_that_can_be_stopped(chromium, address):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=90_000)
+    page = chromium.new_page()
+    page.goto(f"{address}lab/jack.html")
+    expect(page.locator("#compare")).to_contain_text("421.4141")
+    expect(page.locator("#compare .js-plotly-plot")).to_be_visible()
+
+    page.get_by_role("link", name="Value, Q and advantage").click()
+    advantage = page.locator('#values [data-show="A.1.1"]')
+    expect(advantage).to_have_text("+0.101517")
+    page.evaluate(SAVE, ENDLESS)
+    expect(page.locator("#values .sources .passes")).to_have_text("advantages yours ✓")
+    for panel in ("predict", "zero", "values"):
+        page.locator(f"#{panel}").get_by_role("button", name="Stop").click()
+    expect(page.locator("#values .status")).to_contain_text("Stopped.")
+    page.locator('[data-setting="discount"]').fill("0")
+    expect(advantage).to_have_text("+0.300000")
+
+    page.get_by_role("link", name="The course").click()
+    assert page.url == f"{address.replace(' ', '%20')}index.html"
+    page.close()

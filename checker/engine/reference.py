@@ -100,7 +100,7 @@ def as_file(answers: Mapping[str, bytes]) -> bytes:
 
 
 def _portable(value: Any) -> Any:
-    """A value as it would be on a desktop, since NumPy's default integer is smaller in a browser."""
+    """A value as on a desktop: in a browser, NumPy's default integer is smaller."""
     if isinstance(value, np.ndarray | np.generic) and value.dtype == np.intp:
         return value.astype(np.int64)
     if type(value) in (list, tuple):

@@ -6,6 +6,7 @@ import doctest
 import functools
 import gc
 import importlib
+import inspect
 import json
 import linecache
 import sys
@@ -13,6 +14,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from dataclasses import asdict
+from types import ModuleType
 from typing import Any
 
 from checker.course import COURSE, PACKAGE, Course, CourseError, assignment
@@ -52,6 +54,19 @@ def start(announce: Callable[[str, float], object]) -> None:
     gc.freeze()
     gc.enable()
     sys.meta_path.append(OnDemand())
+    _cache_in_python()
+
+
+def _cache_in_python() -> None:
+    """Recursion through the C version of `functools.cache` overflows a browser's small stack.
+
+    That ends the interpreter. With Python's own version it is a RecursionError, as on a desktop.
+    """
+    in_c, scope = sys.modules["_functools"], {"__name__": "functools"}
+    sys.modules["_functools"] = ModuleType("_functools")
+    exec(inspect.getsource(functools), scope)
+    sys.modules["_functools"] = in_c
+    vars(functools)["_lru_cache_wrapper"] = scope["_lru_cache_wrapper"]
 
 
 def serve(message: str) -> str:

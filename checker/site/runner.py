@@ -8,6 +8,7 @@ import builtins
 import contextlib
 import io
 import random
+import re
 import sys
 import time
 import warnings
@@ -20,6 +21,7 @@ from typing import Any, ClassVar
 import numpy.random
 
 from checker.course import PACKAGE as CHECKER
+from checker.course import CourseError
 from checker.runtime.child import harness, server
 from checker.runtime.child.accidents import Accident, Endless, describe, printable, timed_out
 from checker.runtime.child.code import Code
@@ -32,6 +34,11 @@ from checker.runtime.worker import SLOW_IMPORT, Reply, Worker, read_result
 from checker.site import wide
 
 CRASHED = "The Python interpreter crashed, or was ended, while it ran your code."
+NO_PROCESSES = "named '_multiprocessing'|can't start new thread|does not support processes"
+NEEDS_A_DESKTOP = (
+    "Your code starts a thread or a process, which a browser can't do. It may still be right: "
+    "download your work, and run `kata check` on it."
+)
 LIBRARIES = ("/lib/", str(CHECKER), "<frozen")  # Where the files are that no learner wrote.
 TICKS = 50  # Between two looks at the clock, which is slow to read in a browser.
 NOTEBOOK = SimpleNamespace(**dict.fromkeys(["check", "hint", "show"], lambda *_, **__: None))
@@ -42,7 +49,7 @@ class Unloaded(BaseException):
 
 
 class Ticker(Monitor):
-    """Counts the steps from inside the learner's code: at each iteration, and at each call."""
+    """Counts the steps from inside the learner's code: at each iteration and each return."""
 
     running: ClassVar["Ticker | None"] = None
     ticks = 0
@@ -51,9 +58,9 @@ class Ticker(Monitor):
         monitoring = vars(sys)["monitoring"]  # A browser's Python has it, but 3.11 does not.
         if not monitoring.get_tool(tool := monitoring.OPTIMIZER_ID):
             monitoring.use_tool_id(tool, "kata")
-            for event in (monitoring.events.JUMP, monitoring.events.PY_START):
+            for event in (monitoring.events.JUMP, monitoring.events.PY_RETURN):
                 monitoring.register_callback(tool, event, _tick)
-            monitoring.set_events(tool, monitoring.events.JUMP | monitoring.events.PY_START)
+            monitoring.set_events(tool, monitoring.events.JUMP | monitoring.events.PY_RETURN)
 
     def count(self) -> None:
         call = self._call
@@ -62,7 +69,7 @@ class Ticker(Monitor):
             self._look(0, sys._getframe(2))
 
 
-def _tick(code: CodeType, *_: int) -> Any:
+def _tick(code: CodeType, *_: Any) -> Any:
     if code.co_filename.startswith(LIBRARIES):
         return vars(sys)["monitoring"].DISABLE
     if ticker := Ticker.running:
@@ -195,6 +202,8 @@ class BrowserRunner(Worker):
 
     def _accident(self, error: BaseException) -> Accident:
         accident = error if isinstance(error, Accident) else describe(error, self._loader)
+        if re.search(NO_PROCESSES, accident.problem):
+            raise CourseError(NEEDS_A_DESKTOP)
         if accident.kind == "timeout" and self.running:
             accident.module, accident.line, accident.via = self.running
         return replace(accident, problem=printable(accident.problem, 600))
@@ -234,5 +243,5 @@ class BrowserRunner(Worker):
 
 
 def _learners_modules() -> dict[str, ModuleType]:
-    modules: Sequence[tuple[str, ModuleType]] = list(sys.modules.items())
+    modules = list(sys.modules.items())
     return {name: m for name, m in modules if PACKAGE in (name, getattr(m, "__package__", None))}

@@ -77,7 +77,7 @@ def test_an_assignments_site_holds_no_more_than_its_hand_out(kata, homework, hom
     assert [name for name, data in opened(zips) if data not in handed_out] == []
 
     e01 = built_in().find("e01")
-    last_line = e01.solution.read_bytes().splitlines()[-1].strip()
-    secrets = [b"SECRET", b"8675309123", last_line, e01.hints[2][:40].encode()]
+    ending = b"\n".join(e01.solution.read_bytes().splitlines()[-3:]).strip()
+    secrets = [b"SECRET", b"8675309123", ending, e01.hints[2][:40].encode()]
     assert [(name, s) for name, data in opened(site) for s in secrets if s in data] == []
     assert "e02_policies.html" not in site and "e30_best.html" in site

@@ -73,7 +73,6 @@ def test_the_corpus_gets_the_desktops_verdicts(page, worker, submission):
         LATE,
         E01 + "return input()",
         E01 + "exit()",
-        E01 + "return discounted_return(rewards, gamma)",
         "from checker import oracle",
         "def broken(:",
     ],
@@ -116,6 +115,8 @@ def test_examples_run_as_at_a_prompt(ask):
     ("body", "kind", "has_line"),
     [
         ("while True:\n        gamma *= 1", "timeout", True),
+        ("return discounted_return(rewards, gamma)", "error", True),
+        ("return (f := __import__('functools').cache(lambda n: f(n + 1)))(0)", "error", True),
         ("return [bytearray(10**8) for _ in range(100)]", "crash", True),
         ("return sum(__import__('itertools').repeat(0))", "timeout", False),
         ("__import__('os').abort()", "crash", False),
@@ -130,6 +131,14 @@ def test_an_accident_gets_a_verdict(ask, body, kind, has_line):
 def test_scipy_that_cannot_be_loaded_is_no_verdict(ask):
     for source in "import scipy", "try:\n    import scipy\nexcept:\n    1 / 0":
         assert "SciPy, which could not be loaded" in ask("check", "e01", source)["problem"]
+
+
+def test_code_that_needs_a_thread_or_a_process_is_not_called_wrong(ask):
+    for source in (
+        "import multiprocessing\nmultiprocessing.Pool(2)",
+        "import threading\nthreading.Thread().start()",
+    ):
+        assert "may still be right" in ask("check", "e01", source)["problem"]
 
 
 def test_stop_abandons_a_request_and_scipy_is_fetched_on_demand(page, ask, site):

@@ -114,7 +114,7 @@ def test_each_exercise_alone_has_all_that_it_needs(tmp_path, id):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(data)
         for script in re.findall(r'from "\./(\w+\.js)"', data.decode()):
-            assert f"{INSIDE}/course/lab/static/{script}" in files
+            assert f"{name.rpartition('/')[0]}/{script}" in files
     said = subprocess.check_output([sys.executable, "-c", NAMES, id], cwd=tmp_path)
     exercise = built_in()[id]
     found = filter(None, (catalogue_of(exercise, name) for name in exercise.functions))

@@ -12,6 +12,7 @@ const DOCSTRING = /^"""[^]*?""" *\n+/;
 let starter; // The files of a new workspace, once they have come.
 
 export async function fetchStarter() {
+  if (starter) return;
   const response = await fetch(new URL("workspace.zip", store.ROOT));
   starter = unzipSync(new Uint8Array(await response.arrayBuffer()));
 }
@@ -20,7 +21,7 @@ export const hasNewWork = () => store.drafts()[0]?.time > (store.fact("downloade
 
 export async function download() {
   // With no connection, the learner's own files are still worth having.
-  if (!starter) await fetchStarter().catch(() => {});
+  await fetchStarter().catch(() => {});
   const modules = Object.entries(await store.savedFiles());
   const oldestFirst = store.drafts().reverse();
   // Drafts also hold notes, and the work on any exercise that this release has dropped.

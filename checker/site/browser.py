@@ -6,7 +6,6 @@ import doctest
 import functools
 import gc
 import importlib
-import inspect
 import json
 import linecache
 import sys
@@ -64,7 +63,7 @@ def _cache_in_python() -> None:
     """
     in_c, scope = sys.modules["_functools"], {"__name__": "functools"}
     sys.modules["_functools"] = ModuleType("_functools")
-    exec(inspect.getsource(functools), scope)
+    exec(vars(functools)["__loader__"].get_code("functools"), scope)
     sys.modules["_functools"] = in_c
     vars(functools)["_lru_cache_wrapper"] = scope["_lru_cache_wrapper"]
 

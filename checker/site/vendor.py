@@ -35,7 +35,7 @@ def files() -> dict[str, bytes]:
     """Everything in the site's vendor folder, by its name there."""
     pyodide, katex = node_modules() / "pyodide", node_modules() / "katex" / "dist"
     found = {name: (pyodide / name).read_bytes() for name in ("pyodide.mjs", "pyodide.asm.mjs")}
-    found["python_stdlib.zip"] = (pyodide / "python_stdlib.zip").read_bytes()
+    found["python_stdlib.zip"] = _standard_library()
     # A plain host would send it uncompressed, which is 6 MB more.
     found["pyodide.asm.wasm.z"] = zlib.compress((pyodide / "pyodide.asm.wasm").read_bytes())
     found["pyodide-lock.json"] = _lock(json.loads((pyodide / "pyodide-lock.json").read_bytes()))
@@ -77,6 +77,16 @@ def _wheels() -> Path:
             shutil.rmtree(top)
 
     return _cached("pip", repr([PLATFORM, WHEELS]).encode(), fetch)
+
+
+def _standard_library() -> bytes:
+    script, home = (HERE / "precompile.mjs").read_bytes(), node_modules().parent
+
+    def fetch(folder: Path) -> None:
+        library = _run("node", ["node", "--input-type=module"], home, script)
+        (folder / "library.zip").write_bytes(library)
+
+    return (_cached("stdlib", home.name.encode() + script, fetch) / "library.zip").read_bytes()
 
 
 def _is_needed(name: Path) -> bool:

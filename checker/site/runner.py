@@ -211,8 +211,9 @@ class BrowserRunner(Worker):
     def _start(self) -> None:
         self._loader = SharedLoader(Code(CHECKER, {}), self._importing)
         self._modules: dict[str, ModuleType] = {}
-        self._printer: Any = server.Printer(self._print)
-        self._output = io.TextIOWrapper(self._printer, "utf-8", "replace", write_through=True)
+        printer: Any = server.Printer(self._print)  # A raw stream, without a name.
+        self._printer: server.Printer = printer
+        self._output = io.TextIOWrapper(printer, "utf-8", "replace", write_through=True)
 
     def _kill(self) -> None:
         """There is no process to end."""

@@ -106,6 +106,11 @@ print(np.bincount(np.arange(2)), np.add.reduceat(np.ones(2), np.arange(2)))"""
     assert output == "2432902008176640000 2432902008176640000 1099511627776\n[1 1] [1. 1.]\n"
 
 
+def test_a_failed_search_of_a_list_names_what_was_looked_for(ask):
+    (failure,) = ask("check", "e01", E01 + "return [].index(gamma - gamma)")["result"]["failures"]
+    assert failure["problem"] == "ValueError: 0.0 is not in list"
+
+
 def test_examples_run_as_at_a_prompt(ask):
     output = ask("run", "e01", source=">>> discounted_return([1, 2], 0.5)\n9\n>>> 1 / 0")["output"]
     assert output.startswith("2.0\nTraceback") and output.endswith("division by zero\n")

@@ -1,6 +1,7 @@
 """What to tell a learner whose code gave no answer."""
 
 import ast
+import contextlib
 import difflib
 import traceback
 from dataclasses import dataclass
@@ -91,6 +92,9 @@ def describe(error: BaseException, loader: Loader) -> Accident:
             return Accident("crash", problem, *place)
         case Endless() | KeyboardInterrupt():
             return Accident("timeout", timed_out("it was still running"), *place, error=name)
+        case ValueError() if str(error) == "list.index(x): x not in list":
+            with contextlib.suppress(Exception):
+                accident.problem = f"{name}: {_looked_for(error, loader)!r} is not in list"
         case ValueError() if "read-only" in str(error):
             accident.mistake = "changed-argument"
             accident.problem += ". An MDP's arrays can't be changed: work on a copy."
@@ -126,6 +130,19 @@ def quoted(code: Code, module: str, line: int) -> str | None:
     if not 0 < line <= len(lines):
         return None
     return printable(lines[line - 1].decode("utf-8-sig", "replace").strip(), 200)
+
+
+def _looked_for(error: ValueError, loader: Loader) -> object:
+    """The argument of a failed `list.index`, which Python's message leaves out from 3.14 on."""
+    frame, _ = list(traceback.walk_tb(error.__traceback__))[-1]
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    nodes = ast.walk(ast.parse(loader.text(loader.files[place.filename])))
+    calls = {(n.end_lineno, n.end_col_offset): n for n in nodes if isinstance(n, ast.Call)}
+    argument = calls[place.end_lineno, place.end_colno].args[0]
+    called = {ast.unparse(n.func) for n in ast.walk(argument) if isinstance(n, ast.Call)}
+    if not called <= {"abs", "int", "max", "min"}:
+        raise LookupError("Another call might not give the same value twice.")
+    return eval(ast.unparse(argument), frame.f_globals, frame.f_locals)
 
 
 def _stub_at(loader: Loader, frame: Frame) -> str:

@@ -203,11 +203,10 @@ def built_in() -> Course:
     """The main course, then the tracks."""
     manifest, exercises = _toml(COURSE / "course.toml"), []
     for part in [*manifest["chapter"], *manifest["track"]]:
-        shared = {"chapter": part["title"]}
-        if "after" in part:
-            track = Track(part["exercises"][0][0], part["title"], part["after"])
-            shared |= {"track": track, "optional": True}
         for id in part["exercises"]:
+            shared = {"chapter": part["title"]}
+            if "after" in part:
+                shared |= {"track": Track(id[0], part["title"], part["after"]), "optional": True}
             entry = _toml(COURSE / id / "exercise.toml")
             exercises.append(read_exercise({"id": id, **shared, **entry}, HOME))
     return Course(tuple(exercises))

@@ -153,7 +153,7 @@ def float32_slack(probabilities: Array) -> float:
 def expect_ends(mdp: MDP, policy: Array) -> None:
     """Check that a policy is sure to reach a terminal state, from every state."""
     if not (ends := mdp.ends(policy * (policy > 1e-12))).all():
-        law = "Your policy must end from every state, but from some it goes round for ever."
+        law = "Your policy must end from every state, but from some it loops forever."
         outcomes = np.where(ends, "ends", "never ends")
         columns = _policy_columns(mdp, policy)
         raise Mismatch(law, outcomes, wrong=~ends, axes=labels(mdp), columns=columns)
@@ -189,7 +189,7 @@ def expect_mdp(
         raise Mismatch(
             "`legal` is wrong.", mdp.legal, np.where(rows, want.legal, mdp.legal), wrong, [S, A]
         )
-    law = "P[s, a, t], the chance that a takes s to t, is wrong."
+    law = "P[s, a, t], the probability that a takes s to t, is wrong."
     expect(mdp.P, want.P, law, where=rows[..., None], axes=[S, A, S], tol=1e-9)
     law = "R[s, a], the expected reward, is wrong."
     expect(

@@ -111,5 +111,5 @@ def compute(learner: Learner, episodes: int, stick: int) -> MonteCarlo:
     mdp = blackjack()
     order = np.array([Blackjack.states.index(state) for state in mdp.states])
     V = learner.values("policy_evaluation", mdp, policy[order])
-    title = f"Blackjack, sticking on {stick}: Monte Carlo closes on the exact values"
+    title = f"Blackjack, sticking on {stick}: Monte Carlo converges to the exact values"
     return MonteCarlo(title, _grid(V[order.argsort()]), after)

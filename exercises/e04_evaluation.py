@@ -9,8 +9,8 @@ Barto, section 4.1):
     V[s] = sum over a of policy[s, a] * (R[s, a] + gamma * sum over t of P[s, a, t] * V[t])
     V[s] = 0 if s is terminal, whatever P and R hold there
 
-V is on both sides, so guess: start from zeros, work out the right-hand side for every state, and
-call that the new V. This is a sweep. Repeat it until the values stop changing.
+V is on both sides, so begin with a guess: start from zeros, work out the right-hand side for every
+state, and call that the new V. This is a sweep. Repeat it until the values stop changing.
 
 On the chain
 ------------
@@ -34,14 +34,14 @@ From zeros, the first sweep gives s1 the value 0.7 * 1. In the second, s0 gets
 >>> print(policy_evaluation(mdp, policy).round(6))  # After 51 sweeps.
 [0.735123 0.898483 0.      ]
 
-Why do sweeps find the truth?
------------------------------
+Why do sweeps converge?
+-----------------------
 
 Take two guesses, V and W, and call their largest difference in any state the gap. Sweep both.
 
 1. Both get the same rewards, so the rewards cancel out of the difference.
 2. What is left in each state is gamma times an average of V[t] - W[t], over the next states t.
-3. An average is never larger than the largest thing in it, and that is the gap.
+3. An average is never larger than the largest number in it, and that is the gap.
 
 So after the sweep, in every state:
 
@@ -59,43 +59,48 @@ at 10, so it must fall to 9 or less, then to 8.1 or less, and so on:
 3.5
 2.2
 
-Now let W be the true values. They obey the Bellman equation, so a sweep leaves them where they are,
-and the gap is simply the error of V. So each sweep multiplies the error by gamma or less, and it
-dies away whatever you start from. Nor can the equation have two solutions: a sweep would have to
-bring them closer without moving either.
+Now let W be the true values. They satisfy the Bellman equation, so a sweep leaves them where they
+are, and the gap is simply the error of V. So each sweep multiplies the error by gamma or less, and
+V converges to the true values from any first guess. The equation also cannot have two solutions: a
+sweep would have to bring them closer together, but it moves neither of them.
 
 When can you stop?
 ------------------
 
 You can't see the error, but you can see the change: the gap between one guess and the next. That
 gap shrinks too. If the last sweep changed V by c, the next changes it by at most gamma * c, the one
-after by gamma**2 * c, and so on. All those steps together lead to the truth, so by e01's sum:
+after by gamma**2 * c, and so on. All those changes together take V to the true values, so by e01's
+sum:
 
     error <= c * (gamma + gamma**2 + ...) = c * gamma / (1 - gamma)
 
-Take one state that pays 1 for ever, at gamma = 0.9. Its value is 10, and the guesses go 1, 1.9,
+Take one state that pays 1 forever, at gamma = 0.9. Its value is 10, and the guesses go 1, 1.9,
 2.71. The last change is 0.81, and the error is 7.29: exactly 0.81 * 0.9 / 0.1.
 
-So let the change alone decide, and set no limit on the sweeps. The closer gamma is to 1, the more
-it takes, and a loop that gives up returns a wrong V with no warning.
+So stop only when the change is below a small number, the tolerance `tol`. The closer gamma is to 1,
+the more sweeps you need, and a loop that stops at a fixed number returns a wrong V with no warning.
 
-At gamma = 1 the bound promises nothing. But a terminal state is 0 in both guesses, so any chance of
-ending shrinks the gap, just as a discount does. Our policy is sure to end, and so sweeps still
-converge. Sooner or later the reward comes:
+This rule holds for the rest of the course: never put a limit on the number of sweeps. Some checks
+need over 10,000 of them, and tol may be as small as 1e-13.
+
+At gamma = 1 the bound promises nothing. But a terminal state is 0 in both guesses, so any
+possibility of ending shrinks the gap, just as a discount does. Our policy is sure to end, and so
+sweeps still converge. Sooner or later the reward comes:
 
 >>> print(policy_evaluation(chain(gamma=1), policy).round(6))
 [1. 1. 0.]
 
-Two bugs, and one that isn't
-----------------------------
+Two bugs, and one safe change
+-----------------------------
 
-- If you forget that s2 is terminal, it pays 1 for ever and is worth 10. That value, from after the
+- If you forget that s2 is terminal, it pays 1 forever and is worth 10. That value, from after the
   end of the episode, then leaks back into s1 and s0.
 - `new_V = V` gives one array two names, so that the change always reads 0.
-- Inside policy_evaluation you may update V in place, a state at a time. That is no bug: it finds
+- Inside policy_evaluation you may update V in place, a state at a time. That is not a bug: it finds
   the same V, in 42 sweeps here. Only a single sweep depends on the order of the states.
 
-To see it move, run `kata lab`. Its first page has the chain, with sliders for the policy and gamma.
+To watch the sweeps, run `kata lab`. Its first page has the chain, with sliders for the policy and
+gamma.
 """
 
 import numpy as np
@@ -115,7 +120,7 @@ def evaluation_sweep(mdp: MDP, policy: Array, V: Array) -> Array:
 def policy_evaluation(mdp: MDP, policy: Array, tol: float = 1e-10) -> Array:
     """The policy's value, shape (S,): sweep until the largest change is below tol.
 
-    Any method that is as accurate as that will do. You are given gamma < 1, or an MDP in which
-    every policy ends. tol may be as small as 1e-12, and some problems take over 10,000 sweeps.
+    You may use any method that is equally accurate. You are given gamma < 1, or an MDP in which
+    every policy ends.
     """
     raise NotImplementedError

@@ -1,7 +1,7 @@
 """Advantages: is an action better or worse than what the policy does?
 
-Q[s, a] mixes two things: how good the state is, and how good the action is. Take away the first,
-and what is left is the action's advantage:
+Q[s, a] mixes two things: how good the state is, and how good the action is. Subtract the first, and
+what is left is the action's advantage:
 
     A[s, a] = Q[s, a] - V[s]
 
@@ -9,8 +9,8 @@ Under the policy that V and Q belong to, the advantages average to zero:
 
     sum over a of policy[s, a] * A[s, a] = 0        in every state
 
-To see why, average the two terms apart. The policy's mean of Q[s, a] is V[s], by e05. Its mean of
-V[s] is V[s] too, since the weights sum to 1. A policy can't do better than itself on average.
+To see why, average the two terms separately. The policy's mean of Q[s, a] is V[s], by e05. Its mean
+of V[s] is V[s] too, since the weights sum to 1. A policy can't do better than itself on average.
 
 On the chain, V[s1] is 0.898. Left is 0.237 worse than that and right is 0.102 better, and
 0.3 * -0.237 + 0.7 * 0.102 = 0.
@@ -30,17 +30,18 @@ Weight them by another policy, and the check fails: 0.1 * -0.237 + 0.9 * 0.102 =
 >>> print(check_zero_advantage(A, chain_policy(right=0.9), tol=1e-5))
 False
 
-A positive mean is news: the other policy chooses better. That is the idea of the next chapter.
+A positive mean tells you that the other policy chooses better. That is the idea of the next
+chapter.
 
 What the check can't see
 ------------------------
 
 If the check fails for the policy's own V and Q, one of them is wrong. But if it passes, that shows
-only that they agree with each other: it is necessary, and not sufficient.
+only that they agree with each other: both may still be wrong.
 
-Suppose that you forget, in both V and Q, that s2 is terminal. It then pays 1 for ever and is worth
-10. That value leaks back into the other states, and makes them all ten times too large. But they
-are wrong together, so the check passes:
+Suppose that you forget, in both V and Q, that s2 is terminal. It then pays 1 forever and is
+worth 10. That value leaks back into the other states, and makes them all ten times too large. But V
+and Q have the same mistake, so the check passes:
 
 >>> leaky_Q = np.array([[6.61610, 8.08635], [6.61610, 10], [10, 10]])
 >>> leaky = advantages(leaky_Q, V=np.array([7.35123, 8.98483, 10]))
@@ -50,7 +51,7 @@ True
 Predict
 -------
 
-1. Let s1 go right with probability 0.9, in place of 0.7. Which of these change, and which way:
+1. Let s1 go right with probability 0.9, instead of 0.7. Which of these change, and which way:
    V[s1], V[s0], Q[s1, left], Q[s1, right]?
 2. After that change, is the advantage of right in s1 larger or smaller?
 3. Go back to 0.7, but let gamma be 1. What is the advantage of left in s1?

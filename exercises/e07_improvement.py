@@ -6,7 +6,7 @@ largest Q. This is called the greedy policy:
     policy[s, a] > 0 only if a is legal, and no legal action in s has a larger Q[s, a]
 
 On the chain, Q is (0.662, 0.809) in s0 and (0.662, 1) in s1, so both go right. In the terminal s2
-the actions tie, and either will do.
+the actions tie, and either is correct.
 
 >>> from checker.models import chain
 >>> Q = np.array([[0.662, 0.809], [0.662, 1.0], [0.0, 0.0]])
@@ -18,17 +18,19 @@ Why is that better?
 -------------------
 
 It is not obvious. Q[s, a] is what you get if you take a once, and then go back to the old policy.
-But the greedy policy never goes back, so Q is not what it gets. Close that gap a step at a time:
+But the greedy policy never goes back, so Q is not what it gets. To compare them, change from the
+old policy to the greedy one a step at a time, and call each stage a plan:
 
 1. Be greedy for one step, and then follow the old policy. You get the largest entry in the row of
-   Q. The old V[s] is an average of that row, so you are no worse off, whichever state you are in.
+   Q. The old V[s] is an average of that row, so this plan is at least as good, in every state.
 2. Be greedy for two steps. The first step is as it was in plan 1, with the same reward and the same
-   next states. But from there you now follow plan 1, in place of the old policy, and we just saw
+   next states. But from there you now follow plan 1, instead of the old policy, and we just saw
    that plan 1 is no worse in any state. So plan 2 is at least as good as plan 1.
 3. In the same way, plan 3 is one greedy step and then plan 2, so it is at least as good again.
 
-The values never fall, and the old policy is pushed further and further off, until the discount (or
-the end of the episode) leaves nothing of it. What remains is the greedy policy:
+The values never fall, and each plan goes back to the old policy one step later. In the limit, the
+discount (or the end of the episode) leaves the old policy with no effect. What remains is the
+greedy policy:
 
     old V <= plan 1 <= plan 2 <= ... <= the greedy policy's V        in every state
 
@@ -46,8 +48,8 @@ value of s1, and right from s1 is worth 1.
 2 0.9 1.0
 3 0.9 1.0
 
-Q promised s0 only 0.809. It gets 0.9, because s1 has improved as well. Notice that each plan is one
-of e04's sweeps for the new policy, started from the old V.
+Q gave s0 only 0.809. It gets 0.9, because s1 has improved as well. Notice that each plan is one of
+e04's sweeps for the new policy, started from the old V.
 
 Illegal actions
 ---------------
@@ -58,6 +60,10 @@ looks best wherever every legal action has a cost:
 >>> costly = MDP(P=[[[1], [1], [0]]], R=[[-3, -1, 0]], gamma=0, legal=[[True, True, False]])
 >>> print(greedy_policy(costly, np.array([[-3.0, -1.0, 0.0]])))
 [[0. 1. 0.]]
+
+So give illegal actions the value -np.inf before you take a maximum. A number such as -1e9 is not
+safe, because a real value can be lower. Here and in the rest of the course, values may be anywhere
+from -1e13 to 1e13.
 """
 
 import numpy as np
@@ -72,6 +78,5 @@ def greedy_policy(mdp: MDP, Q: Array) -> Array:
 
     Where actions tie, take any one of them or share the probability among them. Values within 1e-8
     of the best may count as tied. Every row sums to 1, in terminal states too. Leave Q as it is.
-    Q may be anywhere from -1e13 to 1e13, so a number such as -1e9 can't stand in for -np.inf.
     """
     raise NotImplementedError

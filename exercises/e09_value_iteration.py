@@ -1,17 +1,17 @@
 """Value iteration: improve in every sweep.
 
-Policy iteration evaluates each policy to many decimal places, only to throw it away. Value
-iteration keeps no policy at all, and goes straight for V*.
+Policy iteration evaluates each policy to many decimal places, and then throws it away. Value
+iteration keeps no policy at all, and computes V* directly.
 
 At the end of e08, no action's Q was above V*[s], and the policy's own action reached it. So V*[s]
 is the largest Q in its row. This is the Bellman optimality equation (Sutton & Barto, section 4.4).
-It is the equation of e04, with the best action in place of the policy's mean:
+It is the equation of e04, with the best action instead of the policy's mean:
 
     V[s] = max over legal a of (R[s, a] + gamma * sum over t of P[s, a, t] * V[t])
     V[s] = 0 if s is terminal
 
 As in e04, start from zeros and sweep. After n sweeps, V[s] is the most that you can expect with
-only n steps left. When V has settled, one greedy step turns the values into a policy.
+only n steps left. When V has converged, one greedy step turns the values into a policy.
 
 On the chain, the first sweep gives s1 the better of 0 and 1. The second gives s0 the better of 0
 and 0.9 * 1. The third changes nothing.
@@ -28,12 +28,13 @@ Why does it still converge?
 ---------------------------
 
 In e04 a sweep was a contraction: it multiplied the gap between two guesses by gamma or less. Now
-two guesses may favour different actions. Can the max pull them apart? No:
+two guesses may prefer different actions. Can the max pull them apart? No:
 
 1. For any one action, the two guesses give Qs that differ by at most gamma * gap. That is as in
    e04: the reward cancels, and an average of differences is no larger than the largest.
-2. If no entry of a row moves by more than some amount, its largest entry can't either. Move (3, 5)
-   by up to 2 each, say to (5, 3) or (4, 7): the winner may change, but it stays between 3 and 7.
+2. If every entry of a row changes by at most some amount, then so does the row's maximum. Change
+   each entry of (3, 5) by up to 2, for example to (5, 3) or (4, 7). The maximum may move to the
+   other entry, but it stays between 3 and 7.
 
 So this sweep is a contraction too. Here a gap of 10 falls to 9, and then below 8.1:
 
@@ -51,20 +52,21 @@ error:
 
     error <= (the last change) * gamma / (1 - gamma)
 
-Don't stop just because the greedy policy has settled. A distant reward moves one step closer with
-each sweep, so the policy can stand still for a long time, and then change. Nor should you stop
-after a fixed number of sweeps: whatever the number, a gamma close enough to 1 needs more.
+Don't stop just because the greedy policy has stopped changing. A distant reward moves one step
+closer with each sweep, so the policy can stay the same for a long time, and then change. And as in
+e04, don't stop after a fixed number of sweeps: whatever the number, a gamma close enough to 1 needs
+more.
 
-`kata show convergence` races your sweeps against policy iteration. In `kata lab`, the panel "Value
-iteration" on Jack's page draws each sweep.
+`kata show convergence` compares the speed of your sweeps with policy iteration. In `kata lab`, the
+panel "Value iteration" on Jack's page draws each sweep.
 
 Predict
 -------
 
-1. One state pays 1 for ever, at gamma = 0.99, so it is worth 100. About how far from 100 is the
+1. One state pays 1 forever, at gamma = 0.99, so it is worth 100. About how far from 100 is the
    answer of value_iteration with tol = 0.01?
 2. Add 5 to every reward of the chain. Is it still best to go right in s1?
-3. On the usual chain, let left in s0 pay 0.05 each time. Does s0 stay for that, or head for the 1,
+3. On the usual chain, let left in s0 pay 0.05 each time. Does s0 stay for that, or go for the 1,
    when gamma is 0.02? When it is 0.5? And 0.99?
 
 `kata answers 9` has the answers.
@@ -82,7 +84,6 @@ def optimality_sweep(mdp: MDP, V: Array) -> Array:
     """The right-hand side of the Bellman optimality equation, as a new array of shape (S,).
 
     The sweep is synchronous: every entry is worked out from the V that was passed in.
-    Values may be as low as -1e13, so only -np.inf is safely below them all.
     """
     raise NotImplementedError
 
@@ -90,8 +91,7 @@ def optimality_sweep(mdp: MDP, V: Array) -> Array:
 def value_iteration(mdp: MDP, tol: float = 1e-10) -> tuple[Array, Array]:
     """(V, policy): sweep until the largest change is below tol, then act greedily.
 
-    V has shape (S,) and the policy (S, A). Any method that is as accurate will do. You are given
-    gamma < 1, or an MDP in which every policy ends. tol may be as small as 1e-12, and some problems
-    take over 10,000 sweeps.
+    V has shape (S,) and the policy (S, A). You may use any method that is equally accurate. You are
+    given gamma < 1, or an MDP in which every policy ends.
     """
     raise NotImplementedError

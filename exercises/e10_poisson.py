@@ -1,20 +1,28 @@
 """Poisson counts: how many customers will come today?
 
-Jack rents out cars. He can't know how many people will ask for one, only the average: the rate.
-When people turn up independently of each other, their number X is a Poisson count:
+Your solvers are finished. In this chapter you give them a realistic problem, Jack's Car Rental, in
+four steps: the number of customers (e10), the rules of one day (e11), the transition probabilities
+(e12), and the MDP (e13). At the end, your own code finds Jack's best policy. This first step gives
+you the probabilities from which all of P and R are built.
+
+Jack rents out cars, which wait in a parking lot (a "lot" for short). He can't know how many people
+will ask for one. He knows only the average for a day, which is called the rate. When people arrive
+independently of each other, their number X has a Poisson distribution:
 
     P(X = k) = exp(-rate) * rate ** k / k!        for k = 0, 1, 2, ...
 
-Why that shape? Picture a town of 10,000 people, each of whom comes with probability 3 / 10,000.
-Nobody comes if all stay away, and (1 - 3 / 10,000) ** 10,000 is very nearly exp(-3). The formula is
-what such sums become as the town grows, so its size doesn't matter: only the rate does.
+Why this formula? Imagine a town of 10,000 people, each of whom comes with probability 3 / 10,000.
+Nobody comes if all stay away, and (1 - 3 / 10,000) ** 10,000 is very nearly exp(-3). As the town
+grows, the probability of each count converges to the formula. So the size of the town doesn't
+matter, only the rate.
 
 >>> print(round((1 - 3 / 10_000) ** 10_000, 4), round(math.exp(-3), 4))
 0.0498 0.0498
 
-There is no largest k, and an array must end somewhere. Luckily, a lot with n cars can't tell n
-customers from a thousand: it sells out. So keep a bucket for each count below n, and pour all the
-rest, the tail, into the last one. Nothing is lost, and the buckets sum to 1:
+There is no largest k, and an array must end somewhere. But for a lot with n cars, n customers are
+the same as a thousand: it rents all its cars. So keep one entry, or bucket, for each count below n.
+Put the probability of all the other counts, called the tail, into the last bucket. Nothing is lost,
+and the buckets sum to 1:
 
     buckets = [P(X = 0), ..., P(X = n - 1), P(X >= n)]
 
@@ -24,9 +32,9 @@ That leaves 1 - 0.050 - 0.149 = 0.801 for two or more.
 >>> print(poisson_buckets(3, 2).round(3))
 [0.05  0.149 0.801]
 
-A lot rents min(X, cars), which is just the number of the bucket. With 2 cars, it can expect
+A lot rents min(X, cars), which is the index of the bucket. With 2 cars, it can expect
 0 * 0.050 + 1 * 0.149 + 2 * 0.801 = 1.751 rentals. That is less than min(rate, cars), because a busy
-day can't make up for a quiet one.
+day brings at most 2 rentals, and so can't balance a quiet day.
 
 >>> print(round(expected_rentals(3, 2), 3))
 1.751
@@ -34,14 +42,15 @@ day can't make up for a quiet one.
 Two traps
 ---------
 
-It is tempting to stop at a count of 10 and forget the rest. But then the chances sum to less than
-1, as if the business might vanish on any day. That small loss, day after day, turns the value of
-Jack's empty lots from $421.41 into $405.30.
+The first trap is to stop at a count of 10 and ignore the rest. Then the probabilities sum to less
+than 1, as if the business might close on any day. That small loss, day after day, turns the value
+of Jack's empty lots from $421.41 into $405.30.
 
-And the parts of the formula grow huge, though the answer never passes 1. NumPy's integers overflow
-without a word: 21! is too large for them, and so is 10 ** 19. Python's own integers don't, and will
-get you through these checks. But they must become floats in the end, and a float stops near 1e308.
-So 171! raises OverflowError, and so does 40.0 ** 193. The big lots of e21 need both.
+The second trap is that the parts of the formula become huge, although the answer is never above 1.
+NumPy's integers overflow with no warning: 21! is too large for them, and so is 10 ** 19. Python's
+own integers don't overflow, and are enough for these checks. But they must become floats in the
+end, and the largest float is about 1e308. So 171! raises OverflowError, and so does 40.0 ** 193.
+The big lots of e21 reach both of those numbers.
 
 Logarithms are safe at any size, because they stay small. Add them up, and take exp only at the end.
 math.lgamma(k + 1) is the log of k!, so
@@ -64,8 +73,7 @@ from checker.models import Array
 def poisson_buckets(rate: float, n: int) -> Array:
     """P(X = k) for each k below n, and then P(X >= n): shape (n + 1,).
 
-    The rate is positive, and need not be whole. n may be 0. You are checked up to a rate of 20
-    and an n of 60.
+    The rate is above 0 and at most 20, and need not be a whole number. n is from 0 to 60.
     """
     raise NotImplementedError
 
@@ -73,6 +81,6 @@ def poisson_buckets(rate: float, n: int) -> Array:
 def expected_rentals(rate: float, cars: int) -> float:
     """The mean of min(X, cars), where X is a Poisson count of requests. cars may be 0.
 
-    You are checked up to a rate of 20 and 60 cars.
+    The rate is at most 20, and cars at most 60.
     """
     raise NotImplementedError

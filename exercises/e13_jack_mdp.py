@@ -1,7 +1,10 @@
 """Jack's MDP: hand the whole problem to your solvers.
 
-Your solvers know nothing of cars. They take P[s, a, t] and R[s, a], so every state and every move
-needs an index. Count the states row by row, and the moves from the lowest up:
+This is the last of the four steps. You put the numbers of e12 into P and R, and then the solvers
+that you wrote in e08 and e09 can find Jack's best policy.
+
+Your solvers know nothing about cars. They take P[s, a, t] and R[s, a], so every state and every
+move needs an index. Count the states row by row, and the moves from the lowest up:
 
     the state (i, j) has the index   s = i * (capacity + 1) + j
     a move has the index             a = move + max_move
@@ -18,11 +21,11 @@ In NumPy, that row of P is `np.outer(P1[m], P2[n]).ravel()`: `outer` makes the t
 products, and `ravel` lays its rows end to end.
 
 Not every move can be made in every state, so tell the MDP which are legal. No state is terminal:
-the business goes on for ever, and only gamma keeps its value finite.
+the business goes on forever, and only gamma keeps its value finite.
 
 With room for one car, the states are (0, 0), (0, 1), (1, 0), (1, 1) and the moves -1, 0, 1. At a
-rate of log(2), a car is rented half the time. So (1, 1) earns $5 a lot by moving nothing. If it
-moves a car, that car is lost and paid for: $5 - $2.
+rate of log(2), a car is rented half the time. So (1, 1) earns $5 at each lot by moving nothing. If
+it moves a car, that car is lost and paid for: $5 - $2.
 
 >>> mdp = jack_mdp(CarRental(capacity=1, max_move=1, request_rates=[np.log(2)] * 2))
 >>> print(mdp.legal)
@@ -50,12 +53,12 @@ seconds at most, even in plain loops:
 
 The book's problem has 441 states and 11 moves, so P has two million entries, and policy iteration
 reads them over a thousand times. With a Python loop over next states that takes from several
-minutes to half an hour. With `mdp.P[s, a] @ V` on an array V it takes some ten seconds, and with no
-loops left about one. So before you try it, follow "From loops to arrays" in e05 to the end, for
-evaluation_sweep, policy_evaluation and compute_Q.
+minutes to half an hour. With `mdp.P[s, a] @ V` on an array V it takes about ten seconds, and with
+no loops at all, about one second. So before you try it, follow "From loops to arrays" in e05 to the
+end, for evaluation_sweep, policy_evaluation and compute_Q.
 
 P grows with the fourth power of the capacity. jack.require_small() tells you if it would not fit in
-memory, and e21 does without it.
+memory, and e21 solves the problem without P.
 
 Predict
 -------
@@ -81,7 +84,7 @@ def jack_mdp(jack: CarRental) -> MDP:
     """MDP(P, R, jack.gamma, legal=legal), indexed as in the lesson.
 
     There are (capacity + 1) ** 2 states and 2 * max_move + 1 actions, even if some moves are never
-    legal. Labels for the states and actions are welcome, and not checked.
-    Lots may hold up to 20 cars, and rates go up to 20.
+    legal. Labels for the states and actions are welcome, and not checked. The capacity and the
+    rates are at most 20.
     """
     raise NotImplementedError

@@ -1,15 +1,16 @@
 """The gambler: an action can tie with the best, and still be useless.
 
-A gambler stakes whole coins on tosses (Sutton & Barto, example 4.3). Heads adds the stake to her
-capital, and tails takes it away. The game ends at 0 or at the goal. The toss that reaches the goal
-pays 1, nothing else pays, and gamma is 1. So V[s] is her chance of winning from a capital of s:
+A gambler bets on coin tosses (Sutton & Barto, example 4.3). Her capital is the money that she has,
+and her stake is the amount that she bets, a whole number. Heads adds the stake to her capital, and
+tails takes it away. The game ends at 0 or at the goal. The toss that reaches the goal pays 1,
+nothing else pays, and gamma is 1. So V[s] is her probability of winning from a capital of s:
 
     V[s] = max over stakes a of (R[s, a] + heads * V[s + a] + (1 - heads) * V[s - a])
     R[s, a] = heads if s + a is the goal, or else 0
     V[0] = V[goal] = 0        the game is over
 
-With a goal of 4 and heads = 0.4, she does best to be bold. From 2 she stakes it all: 0.4. From 1
-she must win twice: 0.4 * 0.4. From 3 she wins at once, or falls to 2: 0.4 + 0.6 * 0.4.
+With a goal of 4 and heads = 0.4, large stakes are best. From 2 she stakes it all: 0.4. From 1 she
+must win twice: 0.4 * 0.4. From 3 she wins at once, or falls to 2: 0.4 + 0.6 * 0.4.
 
 >>> mdp = gambler_mdp(goal=4, heads=0.4)
 >>> V = winning_chances(mdp)
@@ -17,33 +18,34 @@ she must win twice: 0.4 * 0.4. From 3 she wins at once, or falls to 2: 0.4 + 0.6
 [0.   0.16 0.4  0.64 0.  ]
 
 She may also stake 0. That costs nothing and changes nothing, so Q[s, 0] = V[s] whatever V is. In
-the gridworld, going nowhere was ruinous. Here it is free, and two things break.
+the gridworld, staying in one place forever had an infinite cost. Here it is free, and two things
+break.
 
 First, the Bellman equation has many solutions. With no discount and a way never to end, a sweep is
-no contraction. If you start from the guess that she always wins, staking 0 agrees, and no sweep
-corrects it:
+not a contraction. If you start from the guess that she always wins, a stake of 0 keeps that value,
+and no sweep corrects it:
 
 >>> print(optimality_sweep(mdp, np.array([0, 1.0, 1.0, 1.0, 0])))
 [0. 1. 1. 1. 0.]
 
-So start from zeros. After n sweeps, V[s] is then her best chance of winning within n tosses. That
-is a chance that she really has, so it never passes V*. And every win takes some number of tosses,
-so as n grows it comes as close to V* as you like. Set no limit on n, because a game of small
-stakes can last very long.
+So start from zeros. After n sweeps, V[s] is then her best probability of winning within n tosses.
+She can really achieve that, so it is never above V*. And every win takes some number of tosses, so
+V converges to V* as n grows. That can take many sweeps, because a game of small stakes can last
+very long.
 
 Second, a policy can be greedy for V* and never win. Staking 0 ties with the best in every state,
-because Q assumes that she plays well afterwards. If she stakes 0 every time, afterwards never
-comes. So a policy must be greedy and must also end. Take the best of the stakes above 0. That loses
-nothing, since waiting only puts off the same choice. And it ends, since a long enough run of heads,
-or of tails, then finishes the game.
+because Q assumes that she plays well afterwards. If she stakes 0 every time, she never starts to
+play well. So a policy must be greedy and must also end. Take the best of the stakes above 0. That
+loses nothing, since waiting only delays the same choice. And it ends, since a long enough run of
+heads, or of tails, then finishes the game.
 
 >>> print(compute_Q(mdp, V)[2].round(6))  # From 2, the stakes 0, 1 and 2.
 [0.4   0.352 0.4  ]
 >>> print(best_stakes(mdp, V).argmax(axis=1))
 [0 1 2 1 0]
 
-With a goal of 100 many real stakes tie too, which is why no two people's pictures of the policy
-agree. `kata show gambler` draws yours among the others.
+With a goal of 100 many positive stakes tie too, which is why two correct pictures of the policy can
+look very different. `kata show gambler` draws yours among the others.
 """
 
 import numpy as np
@@ -59,8 +61,8 @@ def gambler_mdp(goal: int = 100, heads: float = 0.4) -> MDP:
     """State s is a capital from 0 to goal, and action a is a stake from 0 to goal // 2.
 
     A stake is legal if a <= min(s, goal - s), so 0 always is. The goal is 2 or more, and heads is
-    from 0 to 1. The rows of the two terminal states are not graded, but MDP wants each of them to
-    have a legal action whose probabilities sum to 1. You are checked on goals of up to 104.
+    from 0 to 1. The rows of the two terminal states are not graded, but MDP needs each of them to
+    have a legal action whose probabilities sum to 1. The goal is at most 104.
     """
     raise NotImplementedError
 
@@ -68,8 +70,8 @@ def gambler_mdp(goal: int = 100, heads: float = 0.4) -> MDP:
 def winning_chances(mdp: MDP) -> Array:
     """V* of a gambler's MDP, shape (S,), to within 1e-6. It is 0 at both terminal states.
 
-    With a kind coin the values creep up slowly, so sweep until the change is below 1e-10. That can
-    take over 1,000 sweeps. float32 stalls too soon.
+    When heads is above 0.5 the values rise slowly, so sweep until the change is below 1e-10.
+    float32 is not precise enough for that.
     """
     raise NotImplementedError
 
@@ -77,8 +79,8 @@ def winning_chances(mdp: MDP) -> Array:
 def best_stakes(mdp: MDP, V: Array) -> Array:
     """A policy for a gambler's MDP that is optimal and ends: shape (S, A), like any policy.
 
-    V is V*, give or take rounding, so stakes that tie may not be exactly equal: values within 1e-8
-    may count as tied. Any choice or mixture of the best will do, if it ends. Terminal states have
-    only one legal stake, 0. You are checked on goals of up to 104.
+    V is V*, apart from rounding errors, so stakes that tie may not be exactly equal: values within
+    1e-8 may count as tied. Any choice or mixture of the best stakes is accepted, if it ends.
+    Terminal states have only one legal stake, 0. The goal is at most 104.
     """
     raise NotImplementedError

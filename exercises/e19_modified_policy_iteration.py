@@ -3,32 +3,32 @@
 Here are two separate ways to speed up value iteration (Puterman, Markov Decision Processes,
 sections 6.5 and 6.6). The first is a better rule for stopping, and the second is cheaper sweeps.
 
-Changes that are alike
-----------------------
+When all values change by a similar amount
+------------------------------------------
 
-One state pays 1 for ever, at gamma = 0.99. Sweeps change its value by 1, then 0.99, then 0.99**2,
-and take 2,300 to settle. But you can see what is coming after the first. The changes still to come
-add up to k times the last one, where
+One state pays 1 forever, at gamma = 0.99. Sweeps change its value by 1, then 0.99, then 0.99**2,
+and it takes 2,300 sweeps to converge. But after the first sweep you can predict all the others. The
+changes still to come add up to k times the last one, where
 
     k = gamma + gamma**2 + ... = gamma / (1 - gamma)
 
 So jump straight to 1 + 99 * 1 = 100. With many states the same jump works, if they all changed by
-the same amount. If they didn't, it still traps V* between two bounds.
+the same amount. If they didn't, it still gives a lower and an upper bound on V*.
 
-Say that an optimality sweep takes V to `best`. Let low and high be the smallest and the largest
-entry of best - V, signs and all.
+Suppose that an optimality sweep takes V to `best`. Let low and high be the smallest and the largest
+entry of best - V, with their signs (not absolute values).
 
 1. Every value has risen by between low and high. So has any average of the values.
 2. So every Q has risen by between gamma * low and gamma * high, and so has the largest in each row.
    That is what the next sweep will add.
 3. In the same way, the sweep after that adds between gamma**2 * low and gamma**2 * high, and so on.
 
-Those sweeps lead to V*. Add up the least that they can bring, and the most:
+Those sweeps converge to V*. Add up their smallest possible changes, and their largest:
 
     best + k * low <= V* <= best + k * high
 
 The midpoint, best + k * (low + high) / 2, is within k * (high - low) / 2 of V*. Once that is at
-most tol, return the midpoint. The changes need not be small, only alike.
+most tol, return the midpoint. The changes need not be small, only close to each other.
 
 An example
 ----------
@@ -56,26 +56,27 @@ best 2.940  low 0.308  high 0.349  5.892 +- 0.185
 [5.909 4.091]
 
 After five sweeps `best` is only half way there, but the midpoint is within 0.02. Why do low and
-high close in so fast? Each sweep adds the reward of one more distant day, and a distant day looks
-much the same whichever state you start from. To be within 1e-6 takes 21 sweeps, in place of 147.
+high approach each other so fast? Each sweep adds the reward of one more distant day, and a distant
+day looks much the same whichever state you start from. To be within 1e-6 takes 21 sweeps, instead
+of 147.
 
-Terminal states fit in, as states that stay put and pay nothing. Their change is 0, and it counts
-towards low and high. Their value is known, so leave it at 0 when you move to the midpoint.
+Treat a terminal state as one that leads to itself and pays nothing. Its change is 0, and it counts
+towards low and high. Its value is known, so leave it at 0 when you move to the midpoint.
 
 Cheaper sweeps
 --------------
 
 An optimality sweep looks at every action, though the best one seldom changes from one sweep to the
-next. A sweep for one fixed action in each state costs A times less, yet carries value just as far.
-So mix the two. Start from zeros, and repeat:
+next. A sweep for one fixed action in each state is A times cheaper, and it also looks one step
+further ahead. So mix the two. Start from zeros, and repeat:
 
 1. Improve: one optimality sweep takes V to `best`, and gives each state's greedy action.
 2. Stop if the bounds are close enough.
 3. Evaluate in part: from `best`, do `sweeps` sweeps with those actions. That is the next V.
 
-Without step 3 this is value iteration, and with endless sweeps it is policy iteration. Step 3 can't
-spoil the guarantee, because the bounds hold for any V at all, wherever it came from. A limit on the
-rounds would spoil it, so let step 2 alone end the loop.
+Without step 3 this is value iteration, and with infinitely many sweeps it is policy iteration. Step
+3 can't break the guarantee, because the bounds hold for any V at all, wherever it came from. A
+limit on the rounds would break it, so only step 2 may end the loop.
 
 For step 3, pick out the chosen actions once a round. If `states` is np.arange(S), and `choices`
 holds their actions, then r = mdp.R[states, choices] and T = mdp.P[states, choices] are the r and T
@@ -87,7 +88,7 @@ of e18. A sweep is then r + gamma * T @ V, and 0 in terminal states.
 [0.9 1.  0. ] [1 1]
 
 `kata show convergence --sweeps 3` draws what step 3 saves. Once you pass, `kata solution 19 --fast`
-shows a tuned version, and explains its tricks.
+shows a faster version, and explains its tricks.
 """
 
 import numpy as np
@@ -103,10 +104,8 @@ def modified_policy_iteration(
 ) -> tuple[Array, Array]:
     """(V, policy): V, shape (S,), within tol of V*, and a policy, shape (S, A), greedy for it.
 
-    The greedy actions of the last optimality sweep will do as the policy.
-    `sweeps`, 1 or more, is the most evaluation sweeps in a round. It changes how long this takes,
-    but never how accurate it is. You are given gamma < 1. tol may be as small as 1e-13, and some
-    problems take over 1,000 rounds.
-    Values may be as low as -1e13, so only -np.inf is safely below them all.
+    The greedy actions of the last optimality sweep are accepted as the policy. `sweeps`, 1 or more,
+    is the largest number of evaluation sweeps in a round. It changes how long this takes, but never
+    how accurate it is. You are given gamma < 1.
     """
     raise NotImplementedError

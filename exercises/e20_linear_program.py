@@ -1,15 +1,17 @@
 """The linear program: V* with no sweeps at all.
 
 In e18, one solve replaced all the sweeps, because the equations were linear. The optimality
-equation is not: it has a max. But the largest of some numbers is the smallest number that is at
-least each of them. So ask for the smallest V that is at least as large as every one of its Qs
-(Puterman, Markov Decision Processes, section 6.9). That is, minimise the sum of V, subject to
+equation is not: it has a max. But the maximum of some numbers is the smallest number that is
+greater than or equal to all of them. So ask for the smallest V that is at least as large as every
+one of its Qs (Puterman, Markov Decision Processes, section 6.9). That is, minimise the sum of V,
+subject to
 
     V[s] >= R[s, a] + gamma * sum over t of P[s, a, t] * V[t]
     V[s] = 0 if s is terminal
 
-There is one such inequality for each legal action of each state that is not terminal. The max has
-gone, and all that is left is linear. A problem of this kind is called a linear program.
+There is one such inequality, or constraint, for each legal action of each state that is not
+terminal. The max has gone, and all that is left is linear. A problem of this kind is called a
+linear program.
 
 A picture
 ---------
@@ -22,8 +24,8 @@ Take two states, with the values x and y, at gamma = 0.5. Each can stay, or cros
       1     stay      2     y >= 2 + 0.5 * y
       1     cross     0     y >= 0 + 0.5 * x
 
-Each constraint rules out everything on one side of a straight line. The points that are left are
-marked with #, and go on for ever up and to the right:
+Each constraint excludes everything on one side of a straight line. The points that are left are
+marked with #, and go on forever up and to the right:
 
     y
     8 |  .  .  .  .  .  #  #  #  #  #  #  #  #
@@ -47,20 +49,20 @@ actions: cross from 0, and stay in 1.
 Why is there always such a corner?
 ----------------------------------
 
-1. V* meets every constraint, since each V*[s] is the largest Q in its row.
-2. Take any V that meets them all. No Q is above it, so an optimality sweep can only lower it.
+1. V* satisfies every constraint, since each V*[s] is the largest Q in its row.
+2. Take any V that satisfies them all. No Q is above it, so an optimality sweep can only lower it.
 3. Lower values give lower Qs, so the next sweep can only lower it again, and so on.
-4. Sweeps lead to V*, by e09. They went down all the way, so V was at or above V* in every state.
+4. Sweeps converge to V*, by e09. No sweep raised a value, so V was at or above V* in every state.
 
 Asking SciPy
 ------------
 
 `linprog(c, A_ub, b_ub, bounds=...)` finds the unknowns V that minimise c @ V, subject to
-A_ub @ V <= b_ub. So put the unknowns on the left, and mind the direction: x >= 1 + 0.5 * y becomes
--x + 0.5 * y <= -1. That is the second row below.
+A_ub @ V <= b_ub. So put the unknowns on the left, and check the direction of the inequality:
+x >= 1 + 0.5 * y becomes -x + 0.5 * y <= -1. That is the second row below.
 
 `bounds` lists a (lowest, highest) for each unknown, where None is no limit. If you leave it out,
-linprog takes every unknown to be 0 or more, which is wrong wherever a value is negative.
+linprog assumes that every unknown is 0 or more, which is wrong wherever a value is negative.
 
 >>> from scipy.optimize import linprog
 >>> rows = [[-0.5, 0], [-1, 0.5], [0, -0.5], [0.5, -1]]
@@ -68,8 +70,9 @@ linprog takes every unknown to be 0 or more, which is wrong wherever a value is 
 [3. 4.]
 
 The answer is the result's x, which is None if the program has no minimum: its `message` says why.
-Then act greedily. linprog takes probabilities below 1e-9 for 0, which puts Jack's values out by
-0.0001. You won't meet those in the checks, but exact_evaluation of the policy would mend it.
+Then act greedily. linprog treats probabilities below 1e-9 as 0, which gives Jack's values an error
+of 0.0001. The checks have no such probabilities. In your own problems, exact_evaluation of the
+policy would fix the error.
 
 This is seldom the quickest way to V*. Its strength is that a linear program can be extended, with a
 budget for example, in ways that a sweep can't.
@@ -87,6 +90,6 @@ def linear_program(mdp: MDP) -> tuple[Array, Array]:
     """(V, policy): V* to within 1e-6, shape (S,), and an optimal policy, shape (S, A).
 
     Use scipy.optimize.linprog: an answer that never calls it fails. You are given a small MDP with
-    gamma < 1. Values may be in the millions, or as low as -1e13.
+    gamma < 1. Values may be very large, or very negative.
     """
     raise NotImplementedError

@@ -5,16 +5,16 @@ Without them, V can't say which action leads where. So learn Q itself, by the up
 
     Q[state, action] = Q[state, action] + alpha * (target - Q[state, action])
 
-Only the action that you take is updated, and that is a trap. If the best action starts with bad
-luck, a greedy agent never tries it again, and so never finds out. It has to explore. The simplest
-way is epsilon-greedy: with probability epsilon, draw an action uniformly from all A of them, and
-otherwise take the best. The draw may land on the best action too, so:
+Only the action that you take is updated, and that is a trap. If the best action gives a low reward
+at first, by chance, a greedy agent never tries it again, and so never finds out. It has to explore.
+The simplest way is epsilon-greedy: with probability epsilon, draw an action uniformly from all A of
+them, and otherwise take the best. The draw may pick the best action too, so:
 
-    the chance of each other action = epsilon / A
-    the chance of the best action   = 1 - epsilon + epsilon / A
+    the probability of each other action = epsilon / A
+    the probability of the best action   = 1 - epsilon + epsilon / A
 
 `rng.random()` is uniform from 0 to 1, and `rng.integers(A)` is one of 0 to A - 1. With three
-actions and epsilon = 0.3, the best has a chance of 0.8, and each of the others 0.1.
+actions and epsilon = 0.3, the best has a probability of 0.8, and each of the others 0.1.
 
 >>> rng, q = np.random.default_rng(0), np.array([1.0, 5.0, 2.0])
 >>> actions = [epsilon_greedy(q, 0.3, rng) for _ in range(2000)]
@@ -27,14 +27,16 @@ Two targets
 What is the next state worth? You know two Bellman equations, and each gives an answer.
 
 Q-learning (Sutton & Barto, section 6.5) samples the equation of e09, in which the next state is
-worth its best action. Its mean update is a step of value iteration, so Q closes on Q*. That holds
-however badly the agent behaves, so long as it keeps trying everything: it is "off-policy".
+worth its best action. Its mean update is a step of value iteration, so Q converges to Q*, apart
+from the noise that a fixed alpha leaves. That holds however badly the agent behaves, as long as it
+keeps trying every action in every state: it is "off-policy".
 
     target = reward + gamma * max over a of Q[next_state, a]
 
 Sarsa (section 6.4) samples the equation of e04, in which the next state is worth whatever the
-policy does there. So Q closes on the values of the agent's own behaviour, exploring included: it is
-"on-policy". As Q changes so does the greedy action, which makes this a kind of policy iteration.
+policy does there. So Q moves towards the values of the agent's own behaviour, including its
+exploration: it is "on-policy". As Q changes so does the greedy action, which makes this a kind of
+policy iteration.
 
     target = reward + gamma * Q[next_state, next_action]
 
@@ -47,9 +49,9 @@ Its name lists what an update needs: state, action, reward, state, action. So th
 
 In both, as in s02, the target is just the reward if the step terminated, whatever Q holds for
 next_state. A truncation alone keeps the next value, so Sarsa chooses a next_action there too,
-though it never gets to take it. Let the flags end each episode, with no limit of your own.
+though it never takes it.
 
-Let both play the chain with epsilon = 1, which is wholly at random. Q-learning still finds Q*, in
+Let both play the chain with epsilon = 1, which is completely random. Q-learning still finds Q*, in
 which right from s0 is worth 0.9. Sarsa finds what the actions are worth to an agent that goes on
 tossing coins.
 
@@ -63,7 +65,7 @@ tossing coins.
  [0.6 1. ]
  [0.  0. ]]
 
-`kata show cliff` sets your two agents on the edge of a cliff, beside the answer of your
+`kata show cliff` puts your two agents on the edge of a cliff, beside the answer of your
 value_iteration.
 
 You don't need Gymnasium for this exercise. Once `.venv/bin/pip install gymnasium` has added it
@@ -93,8 +95,8 @@ from checker.models import Array, Env
 def epsilon_greedy(q: Array, epsilon: float, rng: np.random.Generator) -> int:
     """With probability epsilon any action, uniformly, and otherwise one with the largest q.
 
-    q is one state's row of Q, shape (A,), with values from -1e13 to 1e13. Break ties as you like.
-    Values within 1e-8 of the best may count as tied.
+    q is one state's row of Q, shape (A,), with values that may be very large or very negative.
+    Break ties as you like. Values within 1e-8 of the best may count as tied.
     """
     raise NotImplementedError
 
@@ -105,8 +107,7 @@ def q_learning(
     """Q after this many epsilon-greedy episodes, with a Q-learning update at every step.
 
     Q starts at zeros, and has shape (env.observation_space.n, env.action_space.n). alpha and
-    epsilon stay as they are given. An episode may last up to 1,100 steps, and may terminate in a
-    state that has values of its own.
+    epsilon stay as they are given. An episode may terminate in a state that has values of its own.
     """
     raise NotImplementedError
 

@@ -13,28 +13,30 @@ overflows a little above 700, so first subtract from each row its own largest en
 [[0.25 0.75]
  [0.5  0.5 ]]
 
-Let start[s] be the chance that an episode starts in s. The policy's score is then start @ V. Its
-gradient says how fast the score rises with each theta[s, a]. Agents such as REINFORCE and PPO
-estimate it from samples. Here you have the MDP again, and work out exactly what they aim at.
+Let start[s] be the probability that an episode starts in s. The policy's score is then start @ V.
+Its gradient says how fast the score rises with each theta[s, a]. Agents such as REINFORCE and PPO
+estimate it from samples. Here you have the MDP again, and work out exactly what they estimate.
 
 What does one preference change?
 --------------------------------
 
 Raise theta[s, a] by a tiny h. That multiplies one exp by 1 + h, and so the row's sum by
 1 + h * policy[s, a]. The effect is to take a share h * policy[s, a] from every action in
-proportion, and hand it all to a. So in that share of its visits to s, the agent takes a, which is
+proportion, and give it all to a. So in that share of its visits to s, the agent takes a, which is
 worth Q[s, a], instead of acting as usual, which is worth V[s]. The gain is e06's advantage:
 
     the gain at each visit to s = h * policy[s, a] * A[s, a]
 
-Now count the visits, with one at step k worth gamma**k. Let flow[s, t] be the chance that a step
-goes from s to t. Nothing flows out of a terminal state, whatever P holds there.
+Now count the visits, and give a visit at step k the weight gamma**k. Let flow[s, t] be the
+probability that a step goes from s to t. Nothing flows out of a terminal state, whatever P holds
+there.
 
     flow[s, t] = sum over a of policy[s, a] * P[s, a, t]        (0 if s is terminal)
     visits     = start + gamma * start @ flow + gamma**2 * start @ flow @ flow + ...
 
-Each term is gamma times the one before, @ flow. Add them up until they are too small to matter.
-Visits times the gain at each is the policy gradient theorem (Sutton & Barto, section 13.2):
+To get the next term, take gamma * term @ flow. Add the terms until they are too small to matter.
+Multiply the visits by the gain at each visit, and you have the policy gradient theorem (Sutton &
+Barto, section 13.2):
 
     gradient[s, a] = visits[s] * policy[s, a] * A[s, a]
 
@@ -47,7 +49,7 @@ right has the advantage 0.209 there, so its entry is 1.295 * 0.5 * 0.209 = 0.135
 [[-0.093  0.093]
  [-0.135  0.135]]
 
-Walk uphill, and the score climbs towards the 0.9 of the best policy.
+Take small steps along the gradient, and the score rises towards the 0.9 of the best policy.
 
 >>> for step in range(31):
 ...     if step % 10 == 0:
@@ -67,17 +69,18 @@ and lowers the whole row to match. If it scores the actions by any table X, its 
     step[s, a] = visits[s] * policy[s, a] * (X[s, a] - sum over b of policy[s, b] * X[s, b])
 
 With X = Q the sum is V[s], and this is the gradient. With X = A the sum is 0, by e06's law, and it
-is the gradient again. Any baseline that depends only on the state cancels in the same way. It
-changes nothing but the noise, which is why agents use the estimates of s04 in place of returns.
+is the gradient again. A number that you subtract from all the scores in a state is called a
+baseline. Any baseline that depends only on the state cancels in the same way. It changes only the
+noise, which is why agents use the estimates of s04 instead of returns.
 
 `kata show ascent` walks uphill with your gradient, towards the V* of your value_iteration. Its
-world is the random walk of s02, with gamma = 0.9 so that it pays to hurry.
+world is the random walk of s02, with gamma = 0.9 so that finishing sooner is better.
 
 Predict
 -------
 
 1. What does each row of the gradient sum to?
-2. Let theta favour left by 10 in s0 and s1: a dreadful policy. Is the gradient large or small?
+2. Let theta favour left by 10 in s0 and s1: a very bad policy. Is the gradient large or small?
 
 `kata answers s5` has the answers.
 """

@@ -11,10 +11,10 @@ You don't need to know V, Q or A to know how they fit. By e06, for the policy th
     sum over a of policy[s, a] * A[s, a] = 0        in every state
 
 Get V from policy_evaluation, Q from compute_Q and A from advantages, and this one line tests all
-three. If one of them slips, it no longer fits the other two.
+three. If one of them is wrong, it no longer fits the other two.
 
-How close to 0? Work that out, and don't just loosen the margin until the test passes. By e04,
-sweeps that stop at a change of 1e-10 may be off by 1e-10 * gamma / (1 - gamma). The strategy's
+How close to 0? Work that out, and don't just increase the margin until the test passes. By e04,
+sweeps that stop at a change of 1e-10 may be wrong by 1e-10 * gamma / (1 - gamma). The strategy's
 gamma is at most 0.9, so that is about 1e-9, and a margin of 1e-8 leaves room for every right
 version. Real bugs are millions of times larger.
 
@@ -35,29 +35,30 @@ True
 To find the next test, ask of each law: what is a wrong answer that obeys it? Then find a fact about
 the world that this answer breaks. Here, a terminal state is worth 0, and so is each action in it.
 
-Even that can be fooled, by code that leaks and then writes 0 over the terminal states at the end.
-So here is another kind of law. Change the input in a way that should make no difference, and assert
-that it makes none. Nothing is collected after the end, so V can't depend on a terminal state's
-rewards. `MDP` can't be changed, but you can build a second one:
+Even that law misses code that collects rewards after the episode ends, and sets the terminal states
+to 0 just before it returns. So here is another kind of law. Change the input in a way that should
+make no difference, and assert that it makes none. Nothing is collected after the end, so V can't
+depend on a terminal state's rewards. `MDP` can't be changed, but you can build a second one:
 
 >>> richer = MDP(mdp.P, mdp.R + 5 * mdp.terminal[:, None], mdp.gamma, mdp.terminal, mdp.legal)
 >>> print(richer.R[2])
 [6. 6.]
 
-An anchor
----------
+An example with a known answer
+------------------------------
 
-All of these laws still hold if every value is doubled, or if every advantage changes its sign.
-Laws say that answers fit together. To pin them down, you need a few that you know by other means.
+All of these laws still hold if every value is doubled, or if every advantage changes its sign. Laws
+say that answers fit together. To show that they are right, you also need a few answers that you
+know in another way.
 
-So work a case by hand, in a world so small that you can't go wrong. Take one state, with two
+So work out a case by hand, in a world so small that you can't go wrong. Take one state, with two
 actions that both stay there and pay 1 and 3. A policy that tosses a coin earns 2 a step, so by e01:
 
     V = 2 / (1 - gamma)
 
-You can take Q and A from there. Choose the numbers of an example so that they can't hide a mistake.
-A reward of 0 looks the same whether it is discounted or not, and if every example has the same
-gamma, then nothing shows that gamma is read at all.
+You can work out Q and A from there. Choose the numbers of an example so that they can't hide a
+mistake. A reward of 0 looks the same whether it is discounted or not, and if every example has the
+same gamma, then nothing shows that gamma is read at all.
 
 >>> tiny = MDP(P=[[[1], [1]]], R=[[1, 3]], gamma=0.5)
 >>> print(tiny.n_states, tiny.n_actions)

@@ -5,9 +5,9 @@ state the agent takes an action; the world pays a reward and moves to a next sta
 is given the world as an `MDP`:
 
     mdp.n_states, mdp.n_actions   S and A
-    mdp.legal[s, a]               True if action a may be taken in state s (one always may)
+    mdp.legal[s, a]               True if action a is allowed in state s (at least one always is)
     mdp.P[s, a, t]                the probability that a takes s to the next state t
-    mdp.R[s, a]                   the reward to expect for a in s
+    mdp.R[s, a]                   the expected reward for a in s
     mdp.terminal[s]               True if the episode (one run through the world) is over in s
     mdp.gamma                     the discount
 
@@ -16,16 +16,18 @@ What makes something a state?
 
 Look at what P[s, a, t] leaves out: it has no index for how you came to s. So a state must hold
 everything about the past that matters to what happens next. This is the Markov property (Sutton &
-Barto, section 3.1). It is not a gift of the world: you earn it by choosing the states well.
+Barto, section 3.1). It does not hold automatically: you must choose the states so that it holds.
 
-Say that a door leads from a hall to a garden, and opens only if you have picked up a key. Is "in
-the hall" a state? Then what is the probability that trying the door takes you to the garden? It is
-1 if you fetched the key earlier, and 0 if not. No one number is right, so P can't be written down.
+Suppose that a door leads from a hall to a garden, and opens only if you have picked up a key. Is
+"in the hall" a state? Then what is the probability that trying the door takes you to the garden? It
+is 1 if you fetched the key earlier, and 0 if not. No single number is right, so P can't be written
+down.
 
-The cure is to put the missing fact into the state. "In the hall with the key" and "in the hall
-without it" are two states, and each has its own number. When you found the key, and which way you
-walked, change nothing about the door, so they stay out. That is the test of a state: if two pasts
-lead to it, then every action has the same chances and the same expected reward after both.
+The fix is to put the missing fact into the state. "In the hall with the key" and "in the hall
+without it" are two states, and each has its own number. The door does not depend on when you found
+the key or which way you walked, so the state leaves those facts out. Here is the test of a state:
+if two different pasts lead to it, then every action must have the same probabilities and the same
+expected reward after both.
 
 A policy is a table
 -------------------
@@ -35,8 +37,9 @@ need to look at anything else. So it is a table, with a row for each state (sect
 
     policy[s, a] = the probability of taking action a in state s
 
-Every row sums to 1 and is 0 at illegal actions. That holds in terminal states too, so they need
-no special care here. Even a policy that never leaves anything to chance is written as a table.
+Every row sums to 1 and is 0 at illegal actions. That holds in terminal states too, so they need no
+special care here. Even a deterministic policy, which always takes the same action in a state, is
+written as a table.
 
 Below, state 0 allows two of the three actions, so each gets 1/2. State 1 allows only the last.
 
@@ -61,10 +64,10 @@ zeros, and fill it in. Unlike a list of lists, it takes both indices in one pair
 (2, 3) [0. 5. 0.] 5.0
 
 Where a stub says `-> Array`, return one. If you would rather build lists, end with
-`return np.array(rows)`: the examples and your later exercises count on it.
+`return np.array(rows)`: the examples and your later exercises need an array.
 
 From here on, write for any number of states and actions. Results are compared to about 10 digits,
-so round nothing, and keep to Python's own floats (NumPy's float64).
+so do not round them, and use Python's own floats (NumPy's float64).
 """
 
 import numpy as np

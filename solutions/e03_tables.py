@@ -1,15 +1,17 @@
 """From tables to an MDP: how is a world written down?
 
-People describe a world with names and lists, and algorithms want arrays. Here you translate. A
-state's index is its position in `states`, and an action's is its position in `actions`.
+People describe a world with names and lists, and algorithms need arrays. Here you convert one to
+the other. A state's index is its position in `states`, and an action's is its position in
+`actions`.
 
     P[s, a, t]  = the total probability of the outcomes of (s, a) that lead to t
     R[s, a]     = sum over t of P[s, a, t] * (the reward for entering t)
     legal[s, a] = whether the table lists the pair (s, a)
     terminal[s] = whether s is one of the terminal labels
 
-R keeps only the mean of the reward: a 1 in 4 chance of $8 is written as $2. Nothing that we need
-is lost. We will only ask what return to expect, and the mean of a sum is the sum of the means.
+R keeps only the mean of the reward: a reward of $8 with probability 1/4 is written as $2. Nothing
+that we need is lost. We will only ask what return to expect, and the mean of a sum is the sum of
+the means.
 
 Then `MDP(P, R, gamma, terminal, legal, states, actions)` checks your arrays and holds them.
 
@@ -32,19 +34,19 @@ The next exercises all use this chain. Entering s2 pays 1 and ends the episode.
  [1. 1.]]
 
 The last row says that s2 pays for looping on itself. That reward is never collected, since the
-episode is over by then. Copy the table as it stands: `terminal` tells algorithms where to stop.
+episode is over by then. Copy the table as it is: `terminal` tells algorithms where to stop.
 
 Predict
 -------
 
 Each chapter ends with questions. Write your guesses down before you run anything: a wrong guess
-shows you just what you have still to learn. Then `kata answers 3` gives the answers.
+shows you what you still have to learn. Then `kata answers 3` gives the answers.
 
-1. A reward of 1 comes at every step for ever, and gamma is 0.9. What is the return? Do the first
-   ten steps bring more than half of it, or less?
+1. A reward of 1 comes at every step forever, and gamma is 0.9. What is the return? Do the first ten
+   steps bring more than half of it, or less?
 2. Suppose that ("s1", "right") lists [("s2", 0.5), ("s0", 0.25), ("s2", 0.25)]. What are P[1, 1]
    and R[1, 1] now?
-3. Each day an oven bakes or rests. It breaks for good if it bakes on three days in a row. Are
+3. Each day an oven bakes or rests. It breaks permanently if it bakes on three days in a row. Are
    "working" and "broken" enough states? If not, how many does it take?
 """
 

@@ -1,12 +1,14 @@
 """Policy iteration: evaluate and improve, in turn.
 
-Acting greedily makes a policy better. But the new policy has a new Q, by which other actions may
-look best. So do it again (Sutton & Barto, section 4.3). Start from any policy, such as the uniform
-one, and repeat:
+Acting greedily makes a policy better. But the new policy has a new Q, in which other actions may be
+best. So do it again (Sutton & Barto, section 4.3). Start from any policy, such as the uniform one,
+and repeat:
 
 1. Evaluate: find the policy's V, and from it Q.
 2. Improve: wherever the greedy action's Q is more than the policy gets now, switch to that action.
 3. Stop if no state switched.
+
+We call one iteration of these three steps a round.
 
 On the chain, tossing a coin is worth (0.647, 0.791). Right is better in both states, and always
 going right is worth (0.9, 1). In the second round nothing switches.
@@ -22,20 +24,23 @@ Why does it end?
 ----------------
 
 By e07, a round that switches makes some state better and none worse. So no policy can ever come
-back. Each state has only so many actions to switch to, so there are only so many policies, and the
-rounds must run out. They usually do so very soon: for Jack in e13, after about five.
+back. There is a finite number of states and actions, so the loop can reach only a finite number of
+policies, and it must end. It usually ends very soon: for Jack's Car Rental in e13, after about five
+rounds.
 
-But set no limit on the rounds. If a state gains by switching only after its neighbour has switched,
-it takes a round for every state. A loop that gives up returns a worse policy with no warning.
+But do not put a limit on the number of rounds, here or in later exercises. If a state gains by
+switching only after its neighbour has switched, it takes a round for every state. A loop that stops
+early returns a worse policy with no warning.
 
-Why is the end the best?
-------------------------
+Why is the last policy the best?
+--------------------------------
 
 Write V*[s] for the most that any policy can get from s. These are the optimal values, and a policy
 that gets them in every state at once is an optimal policy. So far we don't know that there is one.
-And a climber who only steps uphill may end on a small hill. Could that happen here?
+Also, a method that makes only small improvements can stop at a local optimum, like a climber on top
+of a small hill. Could that happen here?
 
-When the loop stops, no action beats the policy's own value, anywhere:
+When the loop stops, no action is better than the policy's own value, in any state:
 
     Q[s, a] <= V[s]        for every state s and legal action a
 
@@ -43,24 +48,27 @@ When the loop stops, no action beats the policy's own value, anywhere:
 [[0.81 0.9 ]
  [0.81 1.  ]]
 
-Now take any rival policy, and run the argument of e07 downhill.
+Now take any other policy, and call it the rival. Use the argument of e07, with the inequalities
+reversed.
 
 1. Follow the rival for one step, and then our policy. You get an average of a row of Q, and no
    entry of that row is above V[s]. So this plan is no better than ours, in any state.
 2. Follow the rival for two steps. That is one step of the rival and then plan 1, where before it
    was one step of the rival and then our policy. So it is no better than plan 1.
-3. Go on like that, and in the end you follow the rival for ever, without once having gained.
+3. Continue like that. In the limit you follow the rival forever, and no plan on the way was better
+   than the one before.
 
-So no rival beats V in any state: V is V*, and our policy is optimal. There are no small hills. If
-no single action is an improvement, then no change of plan is, however long or clever.
+So no rival beats V in any state: V is V*, and our policy is optimal. There is no local optimum to
+get stuck in. If no single action is an improvement, then no change of plan is an improvement,
+however many steps it has.
 
-Ties are the trap
------------------
+Be careful with ties
+--------------------
 
 When two actions are equally good, rounding decides which looks better, and it may decide
-differently in each round. A loop that waits for the greedy policy to stay the same can then run for
-ever. So switch only for a real gain: more than 1e-9, say. Your V_from_Q can tell you what each of
-the two policies gets from Q.
+differently in each round. A loop that waits for the greedy policy to stay the same can then run
+forever. So switch only for a real gain: for example, more than 1e-9. Your V_from_Q can tell you
+what each of the two policies gets from Q.
 
 In `kata lab`, the panel "Policy iteration" on Jack's page plays these rounds on 441 states.
 """
@@ -80,8 +88,7 @@ def policy_iteration(mdp: MDP) -> tuple[Array, Array]:
 
     It must end when actions tie, so switch only for a real gain. Don't call the solver of a later
     exercise, such as value_iteration. You are given gamma < 1, or an MDP in which every policy
-    ends. Some problems take over 20 rounds, and some take over 10,000 sweeps to evaluate.
-    Values may be as low as -1e13, so only -np.inf is safely below them all.
+    ends.
     """
     # np.array is there in case your earlier functions return lists.
     policy = np.array(uniform_policy(mdp))

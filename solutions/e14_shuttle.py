@@ -1,8 +1,11 @@
 """A free ride and a parking fee (Sutton & Barto, exercise 4.7).
 
+This exercise is practice in changing a model: when the rules change, you edit R and use the same
+solvers. You may skip it and go on to e15. It has no new algorithm, and no later exercise needs it.
+
 Two things change for Jack. An employee who works at lot 1 lives near lot 2, and will drive a car
-there for nothing. And parking is tight: a lot that keeps more than 10 cars overnight must rent an
-overflow yard for $4, however many cars go in it.
+there for free. And parking space is limited: a lot that keeps more than 10 cars overnight must rent
+extra space for $4, however many cars go in it.
 
     cars paid for = max(move - free_moves, 0)  if move > 0, from lot 1 to lot 2
                     abs(move)                  otherwise
@@ -10,13 +13,13 @@ overflow yard for $4, however many cars go in it.
 
     reward = rental income - move_cost * (cars paid for) - fees
 
-Your solvers need no change, however awkward the rules: they only compare the numbers in a table.
-Nor do the states, since the state and the move are enough to work out both new amounts. The cars go
-where they went before, so P is unchanged too. Start from jack_mdp, and correct R. An MDP's arrays
-are read-only, so make a copy of R and then a new MDP.
+Your solvers need no change, however complicated the rules are: they only compare the numbers in a
+table. The states need no change either, since the state and the move are enough to work out both
+new amounts. The cars go where they went before, so P is unchanged too. Start from jack_mdp, and
+correct R. An MDP's arrays are read-only, so make a copy of R and then a new MDP.
 
-Take lots with room for 3, where more than 1 car pays the fee, and the state (2, 1). Its index is
-2 * 4 + 1 = 9.
+Take lots with room for 3, where a lot pays the fee if it holds more than 1 car, and the state
+(2, 1). Its index is 2 * 4 + 1 = 9.
 
     move   morning   refund   fees   change in R
      -1    (3, 0)      0       4        -4
@@ -29,9 +32,9 @@ Take lots with room for 3, where more than 1 car pays the fee, and the state (2,
 >>> print(change[9, 1:].round(6))
 [-4. -4. -2. -2.]
 
-When this passes, `kata show shuttle` solves the book's problem and draws the policy. Empty lots
-gain from the free ride, from 421.41 to 429.95. Full lots lose to the fee, from 636.99 to 603.54.
-Look for the states where Jack moves cars just to keep one lot at 10.
+When this passes, `kata show shuttle` solves the book's problem and draws the policy. The free ride
+raises the value of empty lots from 421.41 to 429.95. The fee lowers the value of full lots from
+636.99 to 603.54. Look for the states where Jack moves cars just to keep one lot at 10.
 """
 
 import numpy as np
@@ -49,8 +52,8 @@ def shuttle_mdp(
 
     The first free_moves cars from lot 1 to lot 2 cost nothing, and still count towards max_move.
     Each lot pays parking_fee once if it holds more than parking_limit cars after the move, not
-    counting those that were above capacity and have left.
-    Lots may hold up to 20 cars, and rates go up to 20.
+    counting those that were above capacity and have left. The capacity and the rates are at
+    most 20.
     """
     mdp = jack_mdp(jack)
     R = np.array(mdp.R)  # A copy, which may be changed.

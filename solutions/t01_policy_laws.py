@@ -1,8 +1,8 @@
 """Laws of policies: what must be true of every answer?
 
-Until now you wrote the code and we wrote the checks. Here you change seats. You write tests for
-the functions of e02 and e07, and we bring the code: some versions that are right, and some that
-are wrong. Your tests must accept all of the first kind, and catch all of the second.
+Until now you wrote the code and we wrote the checks. Now we swap roles. You write tests for the
+functions of e02 and e07, and we provide the code: some versions that are right, and some that are
+wrong. Your tests must accept all of the first kind, and catch all of the second.
 
 A test is a function whose name starts with `test_`. It calls the code, and says with `assert` what
 must be true of the answer. The code arrives as `impl`, so this is a whole test:
@@ -11,8 +11,8 @@ must be true of the answer. The code arrives as `impl`, so this is a whole test:
         policy = impl.uniform_policy(chain())
         assert np.allclose(policy, 0.5)
 
-It is a weak one. The chain has two actions and both are always legal, so a version that returns
-0.5 whatever you ask would pass. An example tests what you thought of, and bugs live in the rest.
+It is a weak one. The chain has two actions and both are always legal, so a version that returns 0.5
+whatever you ask would pass. An example tests what you thought of, and bugs hide in the other cases.
 
 From examples to laws
 ---------------------
@@ -24,7 +24,7 @@ That is a law: a statement that holds for every input. These three say what a po
     policy[s, a] = 0 if a is illegal in s
     sum over a of policy[s, a] = 1        in every state, terminal or not
 
-Hypothesis is a library that hunts for an input that breaks a law. You describe the inputs with a
+Hypothesis is a library that searches for an input that breaks a law. You describe the inputs with a
 strategy, and `@given` runs your test on many of them:
 
     @given(mdp=mdps())
@@ -32,7 +32,7 @@ strategy, and `@given` runs your test on many of them:
         assert (impl.uniform_policy(mdp) >= 0).all()
 
 When it finds a failure, it shrinks the input to a simple one that still fails. Here it looks for a
-row of weights that is not a policy, and of all such rows it reports the plainest:
+row of weights that is not a policy, and of all such rows it reports the simplest:
 
 >>> from hypothesis import find
 >>> find(st.lists(st.integers(0, 9), min_size=2), lambda row: sum(row) != 1)
@@ -69,17 +69,17 @@ Running your tests
 
 Put a `@given` line above each stub, and write its body. You may add helpers, and more `test_`
 functions, which count too. `kata check t1` runs them on the right versions and on the wrong ones,
-and describes the first wrong one that gets through. It draws the same cases every time, whatever
-`@settings` you write. If your tests are in exercises/t01_policy_laws.py, you can also give that
-file to pytest in a terminal, as in any project. That runs them on the right versions only.
+and describes the first wrong one that passes your tests. It draws the same cases every time,
+whatever `@settings` you write. If your tests are in exercises/t01_policy_laws.py, you can also give
+that file to pytest in a terminal, as in any project. That runs them on the right versions only.
 
 Predict
 -------
 
 1. A test asserts only that each row of greedy_policy sums to 1 and avoids illegal actions. What is
-   the laziest wrong version that passes?
-2. A test asserts only that `(policy * Q).sum(axis=1)` is each state's best legal Q. Can a table
-   that is not a policy at all get through?
+   the simplest wrong version that passes?
+2. A test asserts only that `(policy * Q).sum(axis=1)` is each state's best legal Q. Can it accept a
+   table that is not a policy at all?
 
 `kata answers t1` has the answers.
 """

@@ -2,14 +2,14 @@
 
 Now `impl` has policy_iteration, optimality_sweep and value_iteration, from e08 and e09. Two methods
 that have little in common should reach the same V*. So the first test is easy: run both, and
-compare. Their policies may differ, since actions can tie. Their values may not, beyond the 1e-6
-that policy_iteration promises and the far smaller error of value_iteration. Allow 1e-5.
+compare. Their policies may differ, since actions can tie. Their values may differ only by the 1e-6
+that policy_iteration promises, plus the far smaller error of value_iteration. Allow 1e-5.
 
 Write your own strategy
 -----------------------
 
-A law finds a bug only on an input that brings it out, so the inputs are half of the test. Those of
-t01 are too tame for a solver. This time you write the strategy. Under `@st.composite`, a function
+A law finds a bug only on an input that triggers it, so the inputs are half of the test. Those of
+t01 are too easy for a solver. This time you write the strategy. Under `@st.composite`, a function
 that builds one value becomes a strategy, and `draw` takes a value from any other strategy:
 
 >>> @st.composite
@@ -25,19 +25,19 @@ You call it without `draw`, as in `@given(row=distributions(3))`. Notice that it
 zeros, where it could have thrown the row away. Build inputs that are valid, and none is wasted.
 
 Write one that draws S and A, then P, R, gamma, terminal and legal, and returns an `MDP`. Keep it
-small: a bug that shows with a hundred states nearly always shows with three. But reach every corner
-where a solver can go wrong. Think back to your own bugs:
+small: a bug that shows with a hundred states nearly always shows with three. But include every case
+in which a solver can go wrong. Think back to your own bugs:
 
 - terminal states, with rewards in their rows that must not be collected;
 - illegal actions (but leave each state a legal one);
-- costs, so that the 0 of an illegal action looks better than the truth;
+- costs, so that the 0 of an illegal action looks better than the legal actions;
 - a gamma such as 0.99, where stopping early shows. Stay below 1, or V may be infinite.
 
 Two can agree and both be wrong
 -------------------------------
 
 Your own two solvers both call compute_Q. If that is wrong, they solve the same wrong problem, and
-agree to the last digit. A second opinion is worth only as much as it is independent.
+agree to the last digit. A comparison helps only if the two methods are independent.
 
 There is a better way, since an answer is far easier to check than to find. By e09, the Bellman
 optimality equation has just one solution. So a V that obeys it is V*, wherever it came from:
@@ -46,10 +46,10 @@ optimality equation has just one solution. So a V that obeys it is V*, wherever 
     V[s] = 0 if s is terminal
 
 That takes one sweep and no loop. Write it in the test, from the MDP's arrays. If you borrow
-impl.optimality_sweep, you are asking the suspect to check its own story.
+impl.optimality_sweep, the code under test checks itself, and can hide its own mistake.
 
-On the chain, V* is (0.9, 1, 0), and a sweep leaves it where it is. Two solvers that both leak would
-agree on (9, 10, 10), but a sweep moves that:
+On the chain, V* is (0.9, 1, 0), and a sweep leaves it where it is. Two solvers that both ignore the
+terminal state would agree on (9, 10, 10), but a sweep moves that:
 
 >>> for s0, s1, s2 in [(0.9, 1.0, 0.0), (9.0, 10.0, 10.0)]:
 ...     print(max(0.9 * s0, 0.9 * s1), max(0.9 * s0, 1 + 0.9 * s2), 0.0)
@@ -57,7 +57,8 @@ agree on (9, 10, 10), but a sweep moves that:
 9.0 10.0 0.0
 
 The policy is half of the answer, and a right V does not make it right. By e08, a policy is optimal
-if it takes only actions that are best by the Q of V*. That is the law of t01 again.
+if it takes only actions that have the largest Q, where Q comes from V*. That is the law of t01
+again.
 
 Predict
 -------

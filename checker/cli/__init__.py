@@ -10,12 +10,32 @@ import click
 from checker.cli import checking, grading, lab, learning, setup, show, site, submit, update, verify
 from checker.course import CourseError
 
+# The headings of `kata --help`, with each one's commands in the order in which they are needed.
+READERS = {
+    "For learners": (
+        "watch check list hint solution answers try show lab swap reset undo update submit"
+    ),
+    "For learners and instructors": "init quiz",
+    "For instructors and authors": "verify grade gradescope site",
+}
+
 
 class Refusal(click.ClickException):
     exit_code = 2
 
 
 class Kata(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in READERS.items():
+            rows = [
+                (name.ljust(width), self.commands[name].get_short_help_str(limit=100))
+                for name in names.split()
+                if name in self.commands
+            ]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

@@ -1,4 +1,4 @@
-"""Scores the checker on a folder of submissions, in the format of docs/corpus.md.
+"""Scores the checker on a folder of submissions, in the format of docs/formats.md.
 
     python benchmarks/diagnoses.py [FOLDER] [--only TEXT] [--locate] [--edits] [--all]
 

@@ -1,4 +1,4 @@
-// The learner's work, in IndexedDB. docs/site.md describes the stored form.
+// The learner's work, in IndexedDB. docs/formats.md describes the stored form.
 //
 // A tab writes only to drafts that it began itself, and a file is its newest draft. So nothing
 // overwrites another tab's work, or what was there before a reset or an upload.

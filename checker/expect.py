@@ -173,6 +173,17 @@ def expect_optimal(mdp: MDP, got: Any, V_star: Array, *, tol: float = 1e-6) -> A
     return policy
 
 
+def expect_terminal_rows(got: Any) -> MDP:
+    """For the exercises that ask for probabilities in terminal states, which MDP does not need."""
+    mdp: MDP = expect_type(got, MDP, "an MDP")
+    if (empty := (mdp.legal & ~mdp.P.any(axis=2)).any(axis=1)).any():
+        law = (
+            f"The probabilities for terminal state {mdp.states[empty.argmax()]!r} sum to 0, not 1."
+        )
+        raise Mismatch(law, mistake="row-left-empty")
+    return mdp
+
+
 def expect_mdp(
     got: Any, want: MDP, *, where: ArrayLike = True, working: Working | None = None
 ) -> MDP:

@@ -12,7 +12,7 @@ You sell one kind of bike, and the shop has room for `capacity` of them. Each da
    none. They arrive at once. Each costs unit_cost, and the van costs `fee`, however many it brings.
    If you order none, no van comes.
 2. Customers come, and each wants one bike. The chance that there are exactly k of them is
-   demand[k]. Each pays `price` if you still have a bike, and otherwise goes elsewhere for good.
+   demand[k]. Each pays `price` if you still have a bike, and otherwise leaves and never comes back.
 3. Every bike that is left at night costs `storage` to keep until morning.
 
 The shop never closes, and tomorrow's money is worth gamma times today's.
@@ -20,8 +20,8 @@ The shop never closes, and tomorrow's money is worth gamma times today's.
 One step at a time
 ------------------
 
-Don't try to write P as one formula. Fix a state and an action, and then fix the luck as well. What
-is left is plain arithmetic: a next state and a reward. Do that for each outcome, and add up:
+Don't try to write P as one formula. Take one state, one action and one number of customers. What
+is left is simple arithmetic: a next state and a reward. Do that for each outcome, and add up:
 
     P[s, a, t] = the total chance of the outcomes that lead to t
     R[s, a]    = sum over outcomes of (the outcome's chance) * (what it pays)
@@ -40,12 +40,15 @@ Two outcomes empty the shop, so their chances add up, to 0.75. The mean profit i
 >>> print(mdp.P[empty, one, empty], mdp.R[empty, one])
 0.75 1.25
 
+`mdp_from_rules` from m01 can do this adding for you. Start from a stock of 0, and return [] for an
+order that there is no room for. That makes the order illegal.
+
 Why not just use the average day, which has one customer? On that day you always sell the bike, for
 a profit of 4. But a busy day can't make up for a quiet one when you have only one bike to sell. The
 profit of the average day is not the average profit.
 
-A rule that nobody put in
--------------------------
+A rule that the solver finds
+----------------------------
 
 Solve a larger shop, and look at the best order for each stock from 0 to 10:
 
@@ -60,7 +63,7 @@ The solver was free to choose any table, and it chose a rule with two numbers in
 is below s, order up to S, and otherwise order nothing. This is called an (s, S) policy.
 
 Why that shape? Once the van is paid for, it no longer matters what you had. A bike in the shop is
-as good as a bike off the van, and saves you just its unit_cost. So there is one best level S to
+as good as a bike from the van, and saves you only its unit_cost. So there is one best stock S to
 open with, and every order goes up to it. That leaves the question of whether to order at all. Close
 to S, filling up gains less than the fee, so you wait. Far below it, you order.
 
@@ -70,8 +73,8 @@ Predict
 -------
 
 1. In the larger shop, make the van free. What happens to the gap between s and S?
-2. Go back to a fee of 8, and make storage four times as dear. Does S rise or fall? Does the van
-   come more often, or less?
+2. Go back to a fee of 8, and make storage four times as expensive. Does S rise or fall? Does the
+   van come more often, or less?
 
 `kata answers m2` has the answers.
 """

@@ -1,8 +1,8 @@
 """Blackjack, solved exactly.
 
-Sutton & Barto use this game (example 5.1) to show a world that is easy to play and awkward to
-tabulate, so they estimate its values from half a million games. You will tabulate it anyway, and
-get the numbers that their estimates only come close to.
+Sutton & Barto use this game (example 5.1) to show a world that is easy to play but hard to write
+as a table, so they estimate its values from half a million games. You will write the table anyway,
+and get the exact values.
 
 The story
 ---------
@@ -26,7 +26,7 @@ made.
 What can be left out?
 ---------------------
 
-Run the method of m01. The cards go back, so those that you have seen say nothing about the next
+Use the method of m01. The cards go back, so those that you have seen say nothing about the next
 one. Of your own hand, the total is not quite enough. Ace and 6 is 17, and so is 10 and 7. But draw
 a 9, and the first hand becomes 16, as its ace drops to 1, while the second is bust. So a state is
 your total, the dealer's card, and whether you have a usable ace. Two aces are never usable at once,
@@ -35,11 +35,11 @@ since they would make 22.
 A step runs from one choice to the next
 ---------------------------------------
 
-The dealer may draw many cards, but you have no say in them. So the dealer's whole turn can be the
-luck of one step, your "stick". All that you need of it is the chance of each final total.
+The dealer may draw many cards, but you make no choice then. So the dealer's whole turn can be the
+random part of one step, your "stick". You only need the chance of each final total.
 
 Build the model from three helpers, in order. Each is checked as soon as you have written it. Only
-`blackjack_mdp` earns the mark, so you may also take a way of your own.
+`blackjack_mdp` earns the mark, so you may also solve it in your own way.
 
 First, `add_card` gives a hand after one more card. You and the dealer both use it.
 
@@ -70,13 +70,14 @@ half the games and loses the rest. A 20 wins half and draws the rest:
 >>> print(stick_reward(16, 10, (6, 10), 17), stick_reward(20, 10, (6, 10), 17))
 0.0 0.5
 
-What is left is a loop as in m02. A "stick" has one outcome, which ends the game. A "hit" has one
-for each card in the deck.
+Now list the outcomes of one step, for `mdp_from_rules` from m01. A "stick" has one outcome, which
+ends the game. A "hit" has one for each card in the deck. Start from a state "deal", in which the
+dealer's card is drawn. There, and below 12, only "hit" is legal: return [] for "stick".
 
-The game ends, so you need a state for "over", or several if you like. Even that needs a legal
-action whose chances sum to 1: let it lead to itself, and pay 0. It is then worth 0, so the checks
-accept it as it is. Mark it terminal all the same. With no discount, that is how a solver knows that
-the game ends: without it, V = 0 + V is all that the end says, and any V obeys that.
+The game ends, so you need a state "over", and `is_terminal=lambda state: state == "over"`. With no
+discount, that is how a solver knows that the game ends. Without it, the equation for the end is
+V = 0 + V, which is true for any V. If you fill the arrays yourself, let "over" lead to itself and
+pay 0: the checks ask for that row.
 
 The book's number
 -----------------
@@ -107,11 +108,12 @@ Predict
 """
 
 import functools
-import itertools
+import itertools  # noqa: F401 (in case you list the states yourself)
+from typing import Any
 
-import numpy as np
+import numpy as np  # noqa: F401 (in case you fill the arrays yourself)
 
-from checker.models import MDP
+from checker.models import MDP, mdp_from_rules
 
 DECK = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10)
 
@@ -163,25 +165,24 @@ def blackjack_mdp(deck: tuple[int, ...] = DECK, dealer_sticks: int = 17) -> MDP:
 
     Label each state in which you choose (your total, the dealer's card, whether you have a usable
     ace), such as (13, 2, True). Totals go from 12 to 21, and the dealer's ace is 1. You may leave
-    out those that the deck can't deal, and add any other states, with labels of another form.
+    out those that the deck can't deal, and add any others, such as totals below 12.
     The deck holds cards from 1 to 10. dealer_sticks is from 12 to 21. Work out each of the dealer's
     hands only once, or it will be too slow.
     """
-    states = list(itertools.product(range(12, 22), set(deck), (False, True)))
-    index = {state: s for s, state in enumerate(states)}
-    over, stick, hit = len(states), 0, 1
 
-    P, R = np.zeros((over + 1, 2, over + 1)), np.zeros((over + 1, 2))
-    P[over, :, over] = 1
-    for s, (total, shown, usable_ace) in enumerate(states):
-        P[s, stick, over] = 1
-        R[s, stick] = stick_reward(total, shown, deck, dealer_sticks)
-        for card in deck:
-            new_total, new_ace = add_card(total, usable_ace, card)
-            if new_total > 21:
-                P[s, hit, over] += 1 / len(deck)
-                R[s, hit] -= 1 / len(deck)
-            else:
-                P[s, hit, index[new_total, shown, new_ace]] += 1 / len(deck)
-    terminal = np.arange(over + 1) == over
-    return MDP(P, R, 1, terminal, states=[*states, "over"], actions=["stick", "hit"])
+    def outcomes(state: Any, action: str) -> list[tuple[float, Any, float]]:
+        chance = 1 / len(deck)
+        if state == "deal":
+            return [(chance, (0, card, False), 0) for card in deck] if action == "hit" else []
+        total, shown, usable_ace = state
+        if action == "stick":
+            if total < 12:
+                return []
+            return [(1.0, "over", stick_reward(total, shown, deck, dealer_sticks))]
+        hands = [add_card(total, usable_ace, card) for card in deck]
+        return [
+            (chance, "over", -1) if new_total > 21 else (chance, (new_total, shown, new_ace), 0)
+            for new_total, new_ace in hands
+        ]
+
+    return mdp_from_rules("deal", ["stick", "hit"], outcomes, 1, lambda state: state == "over")

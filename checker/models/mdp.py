@@ -29,6 +29,7 @@ class MDP:
     states, actions  labels, for display only
 
     By default no state is terminal and every action is legal. A cost is a negative reward.
+    A terminal state's rows of P may be all 0. If it has no legal action, its first becomes legal.
     print(mdp) gives a table, and `show` in checker.notebook draws a picture too.
     """
 
@@ -59,6 +60,7 @@ class MDP:
         terminal = np.zeros(S, bool) if terminal is None else _flags("terminal", terminal, (S,))
         legal = np.ones((S, A), bool) if legal is None else _flags("legal", legal, (S, A))
         P[~legal] = R[~legal] = 0.0
+        legal[terminal & ~legal.any(axis=1), 0] = True  # A policy needs an action in every state.
         for array in (P, R, terminal, legal):
             array.flags.writeable = False
 
@@ -112,7 +114,8 @@ class MDP:
             pair = self._first(self.P.min(axis=2) < -SLACK)
             raise ValueError(f"a probability for {pair} is negative")
         totals = self.P.sum(axis=2)
-        if not (whole := abs(totals - self.legal) <= SLACK).all():
+        needs_no_row = self.terminal[:, None] & (totals == 0)
+        if not (whole := needs_no_row | (abs(totals - self.legal) <= SLACK)).all():
             pair, total = self._first(~whole), totals[~whole][0]
             raise ValueError(f"the probabilities for {pair} sum to {total:.10g}, not 1")
 

@@ -10,13 +10,27 @@ if TYPE_CHECKING:
     from checker.models.mdp import MDP
 
 MDP_COLUMNS = ["state", "action", "R", "P"]
-MAX_ROWS, MAX_OUTCOMES = 40, 4
+MAX_ROWS, MAX_OUTCOMES, MAX_CHOICES = 40, 4, 3
 
 
 def number(value: Any, digits: int = 6) -> str:
     if isinstance(value, np.bool_):
         return str(value)
     return f"{value + 0.0:.{digits}g}"
+
+
+def amount(value: Any, digits: int = 3) -> str:
+    """A number to read, in which large values are written out: 12,346 and not 1.23e+04."""
+    return f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e12 else number(value, digits)
+
+
+def choice(chances: Any, actions: list[str]) -> str:
+    """One row of a policy, in words. Of many actions it gives the likeliest."""
+    taken = [a for a in np.argsort(-chances, kind="stable").tolist() if chances[a] > 0]
+    parts = [f"{actions[a]}: {number(chances[a], 3)}" for a in taken[:MAX_CHOICES]]
+    if len(taken) > MAX_CHOICES:
+        parts.append("...")
+    return actions[int(chances.argmax())] if len(taken) == 1 else ", ".join(parts)
 
 
 def labels(mdp: "MDP") -> tuple[list[str], list[str]]:
@@ -72,4 +86,4 @@ def _outcomes(chances: Any, states: list[str]) -> str:
     possible = np.flatnonzero(chances)
     likeliest = np.sort(possible[np.argsort(-chances[possible], kind="stable")[:MAX_OUTCOMES]])
     text = ", ".join(f"{states[t]}: {number(chances[t], 4)}" for t in likeliest)
-    return text + ", ..." * (len(possible) > MAX_OUTCOMES)
+    return text + ", ..." if len(possible) > MAX_OUTCOMES else text

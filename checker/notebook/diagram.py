@@ -1,5 +1,6 @@
-"""A picture of any MDP: a map if its states form a grid, a diagram if they are few, or a chart."""
+"""A picture of any MDP: a map of a grid, a diagram of a few states, a list of more, or a chart."""
 
+import math
 import textwrap
 from dataclasses import dataclass
 from numbers import Integral
@@ -10,17 +11,19 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import BoundaryNorm
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle, FancyArrowPatch
+from matplotlib.patches import Circle, FancyArrowPatch, Rectangle
+from matplotlib.textpath import TextPath
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from checker.models import MDP, Array
-from checker.models.tables import labels, number
+from checker.models.tables import amount, choice, labels, number
 from checker.show.picture import BLUE
 
 MAX_NODES, MAX_ARROWS, MAX_ARROW_LINES = 8, 20, 3  # For a diagram.
-MAX_WRITTEN = 12  # A map that is no wider or taller than this has text in its cells.
+MAX_LISTED = 250  # States in a list.
+MAX_WRITTEN = 21  # A map that is no wider or taller than this has text in its cells.
 ARROWS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
-RADIUS = 0.2  # Of a state's circle. States are 1 apart.
+SIZE, LINE = 9, 0.16  # Of text: its size in points, and the height of a line in inches.
 
 
 @dataclass
@@ -38,6 +41,8 @@ class Diagram:
             self._map(figure, cells)
         elif arrows := self._arrows():
             self._diagram(figure, arrows)
+        elif self.mdp.n_states <= MAX_LISTED:
+            self._list(figure)
         else:
             self._chart(figure)
 
@@ -65,8 +70,19 @@ class Diagram:
     def _map(self, figure: Figure, cells: Array) -> None:
         (top, left), (rows, columns) = cells.min(axis=0), np.ptp(cells, axis=0) + 1
         extent = (left - 0.5, left + columns - 0.5, top + rows - 0.5, top - 0.5)
-        panels = figure.subplots(1, 1 + (self.policy is not None), squeeze=False)[0]
-        figure.set_size_inches(4.6 * len(panels), float(np.clip(4 * rows / columns, 2, 4)))
+        title, values = self._values()
+        numbers = [amount(value).replace("nan", "end") for value in values]
+        moves = [] if self.policy is None else self._symbols(self.policy)
+        is_written = max(rows, columns) <= MAX_WRITTEN
+        width, height = 4.6, float(np.clip(4 * rows / columns, 2, 4))
+        if is_written:  # Each cell has room for its text.
+            lines = max(text.count("\n") + 1 for text in numbers + moves)
+            width = max(width, columns * (_width(numbers + moves) + 0.12) + 1.6)
+            height = max(height, rows * (LINE * lines + 0.12) + 0.9)
+        count = 2 if moves else 1
+        down, across = (count, 1) if width > 6 else (1, count)
+        panels = figure.subplots(down, across, squeeze=False).ravel()
+        figure.set_size_inches(width * across, height * down)
 
         def paint(axes: Axes, title: str, values: Array, texts: list[str], **style: object) -> None:
             grid = np.full((rows, columns), np.nan)
@@ -81,25 +97,29 @@ class Diagram:
                 _name_ticks(bar.ax.yaxis, self.actions)
                 bar.minorticks_off()
             for (row, column), value, text in zip(cells, values, texts):
-                if max(rows, columns) <= MAX_WRITTEN:
+                if is_written:
                     dark = np.isfinite(value) and sum(image.to_rgba(value)[:3]) < 1.6
-                    size, color = min(10, 56 / columns), "white" if dark else "black"
-                    _write(axes, column, row, text, size=size, color=color)
+                    _write(axes, column, row, text, color="white" if dark else "black")
 
-        title, values = self._values()
-        paint(panels[0], title, values, [number(v, 3).replace("nan", "end") for v in values])
+        paint(panels[0], title, values, numbers)
         if self.policy is not None:
-            texts = [
-                "end" if end else "".join(self._symbol(a) for a in np.flatnonzero(row == row.max()))
-                for row, end in zip(self.policy, self.mdp.terminal)
-            ]
             edges = np.arange(self.mdp.n_actions + 1) - 0.5
             colors = colormaps["coolwarm"].resampled(self.mdp.n_actions)
             style = {"cmap": colors, "norm": BoundaryNorm(edges, colors.N)}
-            paint(panels[1], "Policy", self._choices(self.policy), texts, **style)
+            paint(panels[1], "Policy", self._choices(self.policy), moves, **style)
 
-    def _symbol(self, action: np.intp) -> str:
-        return ARROWS.get(self.actions[action].lower(), f" {self.actions[action][:5]} ")
+    def _symbols(self, policy: Array) -> list[str]:
+        """The likeliest actions in each state, short enough for a cell of a map."""
+        symbols = [ARROWS.get(action.lower(), action) for action in self.actions]
+        texts = []
+        for row, is_end in zip(policy, self.mdp.terminal):
+            best = [symbols[a] for a in np.flatnonzero(row == row.max())]
+            if set(best) <= set(ARROWS.values()):
+                text = "".join(best)
+            else:
+                text = ", ".join(best if len(best) <= 2 else [best[0], "…"])
+            texts.append("end" if is_end else _wrapped(text))
+        return texts
 
     def _arrows(self) -> dict[tuple[int, int], list[int]]:
         """The actions that lead from one state to another. If too many, just the policy's."""
@@ -117,20 +137,28 @@ class Diagram:
 
     def _diagram(self, figure: Figure, arrows: dict[tuple[int, int], list[int]]) -> None:
         """The states in a row. Arrows that go right arch over them, and the others under."""
-        axes, heights = figure.add_subplot(), [-0.4, 0.4]
-        circles = [Circle((s, 0), RADIUS, fc="white", ec="0.2") for s in range(len(self.states))]
-        for s, name in enumerate(self.states):
+        axes = figure.add_subplot()
+        texts = [_wrapped(name) for name in self.states]
+        if self.V is not None:
+            texts = [f"{text}\nV = {amount(value)}" for text, value in zip(texts, self.V)]
+        # States are 1 apart, and `inches` is how far that is: enough for the circles and the words.
+        diagonals = [math.hypot(_width([text]), LINE * (text.count("\n") + 1)) for text in texts]
+        diameter = max(0.72, max(diagonals) + 0.12)
+        inches = max(1.8, diameter + 0.8, _width(self.actions) + 1.3)
+        radius, spacing = diameter / 2 / inches, LINE / inches
+        heights = [-radius, radius]
+        circles = [Circle((s, 0), radius, fc="white", ec="0.2") for s in range(len(texts))]
+        for s, text in enumerate(texts):
             axes.add_patch(circles[s])
             if self.mdp.terminal[s]:
-                axes.add_patch(Circle((s, 0), RADIUS * 0.9, fill=False, ec="0.2"))
-            value = "" if self.V is None else f"\nV = {number(self.V[s], 3)}"
-            _write(axes, s, 0, textwrap.fill(name, 9) + value, size=8.5)
+                axes.add_patch(Circle((s, 0), radius * 0.93, fill=False, ec="0.2"))
+            _write(axes, s, 0, text)
         for (s, t), actions in arrows.items():
             taken = [a for a in actions if self.policy is not None and self.policy[s, a] > 0]
             if s == t:
-                ends, bend, height = ((s - 0.07, RADIUS), (s + 0.07, RADIUS)), -2.0, 0.36
+                ends, bend, height = ((s - 0.07, radius), (s + 0.07, radius)), -2.0, radius + 0.16
             else:
-                height = np.sign(t - s) * (0.36 * abs(t - s) - 0.16 + 0.1 * (t - s > 1))
+                height = np.sign(t - s) * (radius + 0.36 * (abs(t - s) - 1) + 0.1 * (t - s > 1))
                 ends, bend = ((s, 0), (t, 0)), -2 * abs(height / (t - s))
             arrow = FancyArrowPatch(*ends, connectionstyle=f"arc3,rad={bend}", arrowstyle="-|>")
             arrow.set(patchA=circles[s], patchB=circles[t], mutation_scale=13)
@@ -139,25 +167,53 @@ class Diagram:
             for line, a in enumerate(actions):
                 chance = self.mdp.P[s, a, t]
                 text = self.actions[a] + f" {number(chance, 2)}" * bool(chance < 1)
-                heights.append(y := height + np.sign(height) * (0.05 + 0.08 * line))
+                heights.append(y := height + np.sign(height) * (0.05 + spacing * line))
                 color = BLUE if a in taken else "0.35"
-                _write(axes, (s + t) / 2, y, text, size=8.5, color=color)
+                _write(axes, (s + t) / 2, y, text, color=color)
         low, high = min(heights) - 0.1, max(heights) + 0.1
         axes.set(xlim=(-0.5, len(circles) - 0.5), ylim=(low, high), aspect="equal")
         axes.set_axis_off()
         if self.policy is not None:
             axes.set_title("The policy's actions are blue", size=9, color=BLUE)
-        figure.set_size_inches(1.8 * len(circles), 1.8 * (high - low) + 0.3)
+        figure.set_size_inches(inches * len(circles), inches * (high - low) + 0.3)
+
+    def _list(self, figure: Figure) -> None:
+        """A line for each state, in several blocks. Its colour is that of its likeliest action."""
+        title, values = self._values()
+        columns = {"state": self.states}
+        if self.policy is not None:
+            rows = zip(self.policy, self.mdp.terminal)
+            columns["policy"] = ["end" if end else choice(row, self.actions) for row, end in rows]
+        columns[title] = [amount(value, 4).replace("nan", "end") for value in values]
+        widths = [_width([heading, *texts]) + 0.2 for heading, texts in columns.items()]
+        starts, block_width, height = np.cumsum([0.08, *widths]), sum(widths) + 0.2, LINE + 0.05
+        blocks = min(math.ceil(len(values) / 16), max(1, int(12 / block_width)))
+        length = math.ceil(len(values) / blocks)
+
+        axes = figure.add_axes((0, 0, 1, 1))
+        figure.set_layout_engine("none")
+        for s in range(len(values)):
+            block, line = divmod(s, length)
+            x, y = block * block_width, line + 1
+            if self.policy is not None and not self.mdp.terminal[s]:
+                color = colormaps["Set3"](self.policy[s].argmax() % 12)
+                axes.add_patch(Rectangle((x, y - 0.5), sum(widths), 1, fc=color, ec="white"))
+            for start, (heading, texts) in zip(starts, columns.items()):
+                _write(axes, x + start, y, texts[s], align="left")
+                if line == 0:
+                    _write(axes, x + start, 0, heading, color=BLUE, align="left")
+        axes.set(xlim=(-0.2, blocks * block_width), ylim=(length + 1, -1))
+        axes.set_axis_off()
+        figure.set_size_inches(blocks * block_width + 0.2, (length + 2) * height)
 
     def _chart(self, figure: Figure) -> None:
         panels = figure.subplots(1 + (self.policy is not None), sharex=True, squeeze=False)[:, 0]
         figure.set_size_inches(8, 1 + 2 * len(panels))
         title, values = self._values()
-        size = 6 if self.mdp.n_states <= 100 else 2
-        panels[0].plot(values, "o", color=BLUE, markersize=size)
+        panels[0].plot(values, "o", color=BLUE, markersize=2)
         panels[0].set_title(title)
         if self.policy is not None:
-            panels[1].plot(self._choices(self.policy), "s", color=BLUE, markersize=size)
+            panels[1].plot(self._choices(self.policy), "s", color=BLUE, markersize=2)
             panels[1].set(title="Policy", ylim=(-0.5, self.mdp.n_actions - 0.5))
             _name_ticks(panels[1].yaxis, self.actions)
         panels[-1].set_xlabel("state")
@@ -165,8 +221,21 @@ class Diagram:
         _name_ticks(panels[-1].xaxis, self.states, most=min(12, 80 // widest))
 
 
-def _write(axes: Axes, x: float, y: float, text: str, size: float, color: str = "black") -> None:
-    axes.text(x, y, _literal(text), ha="center", va="center", size=size, color=color)
+def _write(
+    axes: Axes, x: float, y: float, text: str, color: str = "black", align: str = "center"
+) -> None:
+    axes.text(x, y, _literal(text), ha=align, va="center", size=SIZE, color=color)
+
+
+def _width(texts: list[str]) -> float:
+    """Of the widest line in these texts, in inches."""
+    lines = {line for text in texts for line in text.splitlines() if line.strip()}
+    outlines = [np.asarray(TextPath((0, 0), _literal(line), SIZE).vertices) for line in lines]
+    return float(max((outline[:, 0].max(initial=0) for outline in outlines), default=0)) / 72
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 14, break_long_words=False)
 
 
 def _literal(text: str) -> str:
@@ -182,4 +251,7 @@ def _name_ticks(axis: Axis, names: list[str], most: int = 12) -> None:
 
 
 def _short(name: str) -> str:
-    return name if len(name) <= 18 else f"{name[:17]}…"
+    """A very long name loses its middle, since names often differ only at one end."""
+    if len(name) <= 48:
+        return name
+    return f"{name[:28].rsplit(' ', 1)[0]} … {name[-17:].split(' ', 1)[-1]}"

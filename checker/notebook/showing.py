@@ -16,7 +16,8 @@ from checker.notebook import output
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_STATES, MAX_CHOICES = 20, 3  # In the table of a large MDP.
+MAX_STATES, SAMPLE = 600, 40  # A table lists every state up to this many, and then only a sample.
+ROUNDING = 1e-5  # In a policy's probabilities.
 
 
 def show_mdp(
@@ -43,19 +44,32 @@ def show_mdp(
 def _probabilities(mdp: MDP, policy: Array) -> Array:
     S, A = mdp.legal.shape
     if policy.shape == (S,) and np.isin(policy, np.arange(A)).all():
-        return np.array(policy[:, None] == np.arange(A), dtype=float)
+        policy = policy[:, None] == np.arange(A)
     if policy.shape != (S, A):
         raise ValueError(
             f"policy must have shape ({S}, {A}), or be {S} action indices from 0 to {A - 1}, "
             f"but has shape {policy.shape}"
         )
-    return policy.astype(float)
+    chances, live = policy.astype(float), ~mdp.terminal
+    is_valid = (chances >= -ROUNDING).all(axis=1) & (abs(chances.sum(axis=1) - 1) <= ROUNDING)
+    if (wrong := live & ~is_valid).any():
+        raise ValueError(
+            "policy must hold probabilities that sum to 1, but in state "
+            f"{mdp.states[wrong.argmax()]!r} it has {chances[wrong.argmax()]}"
+        )
+    if (illegal := live[:, None] & ~mdp.legal & (chances > 0)).any():
+        s, a = np.argwhere(illegal)[0]
+        raise ValueError(
+            f"policy must take only legal actions, but in state {mdp.states[s]!r} it takes "
+            f"{mdp.actions[a]!r}, which is illegal there"
+        )
+    return chances
 
 
 def _table(
     mdp: MDP, V: Array | None, policy: Array | None
 ) -> tuple[list[str], list[list[str]], str]:
-    """A row for each action if they all fit, and otherwise one for each of some states."""
+    """A row for each action if they all fit, and otherwise one for each state."""
     rows, note = tables.first_rows(mdp)
     if not note or (V is None and policy is None):
         columns = list(tables.MDP_COLUMNS)
@@ -63,27 +77,20 @@ def _table(
             if policy is not None:
                 row.append(tables.number(policy[s, a], 3) * (not mdp.terminal[s]))
             if V is not None:
-                row.append(tables.number(V[s]) if a == mdp.legal[s].argmax() else "")
+                row.append(tables.amount(V[s], 6) if a == mdp.legal[s].argmax() else "")
         return columns + ["policy"] * (policy is not None) + ["V"] * (V is not None), rows, note
 
     states, actions = tables.labels(mdp)
-    chosen = np.linspace(0, mdp.n_states - 1, min(mdp.n_states, MAX_STATES)).round().astype(int)
+    count = mdp.n_states if mdp.n_states <= MAX_STATES else SAMPLE
+    chosen = np.linspace(0, mdp.n_states - 1, count).round().astype(int)
     rows = [[states[s] + " (terminal)" * bool(mdp.terminal[s])] for s in chosen]
     for row, s in zip(rows, chosen):
         if policy is not None:
-            row.append(_choice(policy[s], actions) * (not mdp.terminal[s]))
+            row.append("" if mdp.terminal[s] else tables.choice(policy[s], actions))
         if V is not None:
-            row.append(tables.number(V[s]))
+            row.append(tables.amount(V[s], 6))
     note = f"{len(rows)} of {mdp.n_states:,} states, evenly spaced" * (len(rows) < mdp.n_states)
     return ["state"] + ["policy"] * (policy is not None) + ["V"] * (V is not None), rows, note
-
-
-def _choice(chances: Array, actions: list[str]) -> str:
-    taken = np.flatnonzero(chances)
-    if len(taken) == 1:
-        return actions[int(taken[0])]
-    parts = [f"{actions[a]}: {tables.number(chances[a], 3)}" for a in taken[:MAX_CHOICES]]
-    return ", ".join(parts + ["..."] * (len(taken) > MAX_CHOICES))
 
 
 def _as_html(title: str, columns: list[str], rows: list[list[str]], note: str) -> str:
@@ -93,6 +100,7 @@ def _as_html(title: str, columns: list[str], rows: list[list[str]], note: str) -
 
     body = "".join(line("td", row) for row in rows)
     table = f"<table><thead>{line('th', columns)}</thead><tbody>{body}</tbody></table>"
+    table = f'<div style="max-height:40em;overflow:auto">{table}</div>'
     return f'<div class="{output.NO_MATH}"><b>{title}</b>{table}{note}</div>'
 
 

@@ -10,7 +10,7 @@ from checker.expect import (
     expect_mdp,
     expect_optimal,
     expect_policy,
-    expect_type,
+    expect_terminal_rows,
     pair,
 )
 from checker.models import MDP
@@ -25,7 +25,7 @@ sides = st.integers(1, 5)
 
 
 def test_gridworld_mdp_on_two_rows_of_three(impl):
-    mdp = expect_type(impl.gridworld_mdp(2, 3, 0.0), MDP, "an MDP")
+    mdp = expect_terminal_rows(impl.gridworld_mdp(2, 3, 0.0))
     law = "A grid has a state for each cell, and four actions."
     expect(mdp.R.shape, (6, 4), law, axes=[("states", "actions")])
     #  end  1   2
@@ -46,12 +46,14 @@ def test_gridworld_mdp_on_two_rows_of_three(impl):
 @example(rows=6, columns=11, slip=0.01)
 def test_gridworld_mdp_has_any_shape_and_slips_sideways(impl, rows, columns, slip):
     want = gridworld(rows, columns, slip)
-    expect_mdp(impl.gridworld_mdp(rows, columns, slip), want, where=~want.terminal)
+    expect_mdp(
+        expect_terminal_rows(impl.gridworld_mdp(rows, columns, slip)), want, where=~want.terminal
+    )
 
 
 def test_gridworld_mdp_is_by_default_the_books(impl):
     want = gridworld(4, 4, 0.0)
-    expect_mdp(impl.gridworld_mdp(), want, where=~want.terminal)
+    expect_mdp(expect_terminal_rows(impl.gridworld_mdp()), want, where=~want.terminal)
 
 
 def expect_proper(got, mdp):

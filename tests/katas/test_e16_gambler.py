@@ -4,8 +4,7 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from checker.expect import expect, expect_mdp, expect_optimal, expect_type, passes
-from checker.models import MDP
+from checker.expect import expect, expect_mdp, expect_optimal, expect_terminal_rows, passes
 from checker.oracle.episodes import best_chances, gambler
 from checker.strategies.episodes import sticky_gambler
 
@@ -14,7 +13,7 @@ coins = st.sampled_from([0.4, 0.25, 0.5, 0.75, 0.9, 0.1, 0.0, 1.0])
 
 
 def test_gambler_mdp_with_a_goal_of_two(impl):
-    mdp = expect_type(impl.gambler_mdp(2, 0.4), MDP, "an MDP")
+    mdp = expect_terminal_rows(impl.gambler_mdp(2, 0.4))
     law = "With a goal of 2, the capitals are 0, 1 and 2, and the stakes are 0 and 1."
     expect(mdp.R.shape, (3, 2), law, axes=[("states", "actions")])
     law = "From a capital of 1, a stake of 0 stays put. A stake of 1 is lost, or reaches the goal."
@@ -30,12 +29,12 @@ def test_gambler_mdp_with_a_goal_of_two(impl):
 @example(goal=104, heads=0.4)
 def test_gambler_mdp_has_any_goal_and_coin(impl, goal, heads):
     want = gambler(goal, heads)
-    expect_mdp(impl.gambler_mdp(goal, heads), want, where=~want.terminal)
+    expect_mdp(expect_terminal_rows(impl.gambler_mdp(goal, heads)), want, where=~want.terminal)
 
 
 def test_gambler_mdp_is_by_default_the_books(impl):
     want = gambler(100, 0.4)
-    expect_mdp(impl.gambler_mdp(), want, where=~want.terminal)
+    expect_mdp(expect_terminal_rows(impl.gambler_mdp()), want, where=~want.terminal)
 
 
 def test_winning_chances_with_a_goal_of_four(impl):

@@ -3,15 +3,14 @@
 import numpy as np
 from hypothesis import example, given
 
-from checker.expect import expect, expect_type
-from checker.models import MDP
+from checker.expect import expect, expect_terminal_rows
 from checker.strategies import gammas
 from checker.strategies.episodes import tables
 
 
 def expect_faithful(got, table, gamma):
     """Each of the table's pairs keeps its chances of going on and of ending, and its reward."""
-    mdp = expect_type(got, MDP, "an MDP")
+    mdp = expect_terminal_rows(got)
     S, A = len(table), len(table[0])
     states = [*(f"s{s}" for s in range(S)), "end"]
     law = "The MDP has the table's actions, and its states with one more."

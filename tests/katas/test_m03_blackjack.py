@@ -3,6 +3,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from checker.expect import expect_terminal_rows
 from checker.models.blackjack import with_card
 from checker.oracle.stories import DECK, first_hand
 from course.common.stories.hands import expect_dealer, expect_hand, expect_stick
@@ -20,11 +21,11 @@ decks = st.builds(lambda some, tens: (*sorted(some), *[10] * tens), cards, st.in
 @example(deck=(1, 5, 9), dealer_sticks=21)
 @example(deck=(10, 1, 2, 1), dealer_sticks=12)
 def test_blackjack_mdp_gives_every_move_its_value(impl, deck, dealer_sticks):
-    table(deck, dealer_sticks).expect(impl.blackjack_mdp(deck, dealer_sticks))
+    table(deck, dealer_sticks).expect(expect_terminal_rows(impl.blackjack_mdp(deck, dealer_sticks)))
 
 
 def test_blackjack_mdp_is_by_default_the_books_game(impl):
-    table().expect(impl.blackjack_mdp())
+    table().expect(expect_terminal_rows(impl.blackjack_mdp()))
 
 
 # The steps earn nothing. `kata` tries them while blackjack_mdp does not pass.

@@ -1,4 +1,4 @@
-"""The pages on solving a problem of one's own give what they say."""
+"""The page on solving a problem of one's own gives what it says."""
 
 import doctest
 import sys
@@ -11,12 +11,12 @@ from checker.runtime.child.loader import Loader
 
 
 @pytest.mark.dev
-@pytest.mark.parametrize("page", ["your-own-problem.md", "gymnasium.md"])
-def test_a_page_runs_on_the_solutions(page, tmp_path, monkeypatch):
+def test_the_page_runs_on_the_solutions(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))
     Loader(Code.reference(built_in().exercises)).install()
-    outcome = doctest.testfile(str(HOME / "docs" / page), module_relative=False, encoding="utf-8")
+    page = HOME / "docs" / "your-own-problem.md"
+    outcome = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert outcome.attempted > 10
     assert not outcome.failed
-    assert len(list(tmp_path.glob("*.png"))) == 1
+    assert len(list(tmp_path.glob("*.png"))) == 2

@@ -39,9 +39,9 @@ def test_a_script_prints_the_table_and_saves_the_picture(capsys, tmp_path):
 
 def test_a_large_mdp_gets_a_short_table(capsys, monkeypatch):
     monkeypatch.setattr("checker.notebook.showing.show_picture", lambda *_: None)
-    show(ring(500), np.arange(500), np.full((500, 2), 0.5))
+    show(ring(700), np.arange(700), np.full((700, 2), 0.5))
     lines = capsys.readouterr().out.splitlines()
-    assert lines[-2:] == ["s499   stay: 0.5, right: 0.5  499", "20 of 500 states, evenly spaced"]
+    assert lines[-2:] == ["s699   stay: 0.5, right: 0.5  699", "40 of 700 states, evenly spaced"]
 
 
 def test_few_states_make_a_diagram():
@@ -58,8 +58,33 @@ def test_pairs_make_a_map_in_any_order():
 
 
 def test_many_states_make_a_chart():
-    [axes] = drawn(ring(50), np.arange(50.0))
-    assert axes.lines[0].get_ydata().tolist() == list(range(50))
+    [axes] = drawn(ring(300), np.arange(300.0))
+    assert axes.lines[0].get_ydata().tolist() == list(range(300))
+
+
+def test_48_states_are_all_in_the_table_and_in_the_picture(capsys, monkeypatch):
+    monkeypatch.setattr("checker.notebook.showing.show_picture", lambda *_: None)
+    V, policy = 1000.0 * np.arange(48), np.eye(2)[np.arange(48) % 2]
+    show(ring(48), V, policy)
+    assert len(capsys.readouterr().out.splitlines()) == 2 + 48
+    [axes] = drawn(ring(48), V, policy)
+    assert [text.get_text() for text in axes.texts[-3:]] == ["s47", "right", "47,000"]
+
+
+def test_long_labels_and_large_values_stay_whole_inside_their_circles():
+    [axes] = drawn(ring(2, ["overwhelmingly understocked warehouse", "b"]), np.array([5e6, -1e11]))
+    assert axes.texts[0].get_text() == "overwhelmingly\nunderstocked\nwarehouse\nV = 5,000,000"
+    axes.figure.set_layout_engine("constrained")
+    axes.figure.draw_without_rendering()
+    for circle, text in zip(axes.patches[:2], axes.texts):
+        assert circle.contains_points(text.get_window_extent().corners()).all()
+
+
+@pytest.mark.parametrize("policy", [[1], [[0.5, 0.5]]])
+def test_a_policy_with_an_illegal_action_is_refused(policy):
+    mdp = MDP([[[1], [1]]], [[0, 0]], 0.5, None, [[True, False]], ["full"], ["wait", "order"])
+    with pytest.raises(ValueError, match="in state 'full' it takes 'order', which is illegal"):
+        show(mdp, policy=policy)
 
 
 @pytest.mark.parametrize(

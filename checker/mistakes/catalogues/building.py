@@ -158,7 +158,8 @@ both_ends.mistakes(
 
 def graded(mdp: MDP, rows: slice) -> Array:
     """An MDP's fields as one list of numbers, without the rows that are not graded."""
-    parts = mdp.P[rows], mdp.R[rows], mdp.legal[rows], mdp.terminal, mdp.gamma
+    has_rows = (mdp.P.any(axis=2) == mdp.legal).all()
+    parts = mdp.P[rows], mdp.R[rows], mdp.legal[rows], mdp.terminal, mdp.gamma, has_rows
     return np.concatenate([np.ravel(part) for part in parts])
 
 

@@ -71,13 +71,29 @@ def report(
     if json_:
         click.echo(json.dumps(folder.as_json(code, results)))
     else:
-        from checker.terminal import render, tracks
+        from checker.terminal import ending, render, tracks
+        from checker.workspace import skipping
 
-        swapped, chapters = folder.swapped(code), not names
-        more = [tracks.tracks(workspace.course, shown, swapped)] if optional else []
-        failed = next((e for e in exercises if shown[e.id].failures), None)
-        summary = render.summary(exercises, results, code.folder, swapped, checking, chapters, more)
+        course, swapped = workspace.course, folder.swapped(code)
+        skipped = [] if names else skipping.skipped(course, shown)
+        summary = render.summary(
+            exercises,
+            results,
+            code.folder,
+            swapped,
+            detail=checking,
+            chapters=not names,
+            more=[tracks.tracks(course, shown, swapped)] if optional else [],
+            tracks=[shown[exercise.id] for exercise in optional],
+            skipped=skipped,
+        )
         (console := render.terminal()).print(summary, crop=False)
+        if not (names or solutions) and skipping.is_finished(course, shown):
+            console.print("", ending.ending(course, shown), sep="\n")
+        elif len(results) == 1 and results[0].status == "passed" and not solutions:
+            for offer in ending.predictions(exercises[0]):
+                console.print(offer)
+        failed = next((e for e in exercises if shown[e.id].failures and e.id not in skipped), None)
         if checking and failed and failed.may_locate and not (impl or solutions):
             console.print(_tip(failed, shown[failed.id], locate), style="dim", end="")
     return results
@@ -110,7 +126,7 @@ def check(
     """Check exercises, and explain the first failure.
 
     EXERCISE is a name, a number or part of a name; the default is all of them.
-    The exit status is 0 if they all pass, 1 if not, and 2 for a wrong call.
+    The exit status is 0 if they all pass, 1 if not, and 2 if the command is wrong.
     """
     results = report(names, impl, solutions, json_, checking=True, locate=locate)
     raise SystemExit(0 if all(result.status == "passed" for result in results) else 1)

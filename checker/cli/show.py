@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from checker.cli.checking import chosen_code, impl_option, solutions_option
-from checker.course import CourseError, built_in
+from checker.course import CourseError, built_in, counted
 from checker.show import NO_PICTURES, no_picture_of, subject_for, subjects
 from checker.workspace.folder import Folder
 from checker.workspace.root import Workspace
@@ -20,10 +20,12 @@ if TYPE_CHECKING:
 
 class SubjectGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(subjects())
+        return [*subjects(), "all"]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         """A subject, by its own name or by that of an exercise which it illustrates."""
+        if cmd_name == "all":
+            return show_all
         try:
             name = cmd_name if cmd_name in subjects() else subject_for(built_in().find(cmd_name).id)
             return _command(subjects()[name or ""])
@@ -31,27 +33,27 @@ class SubjectGroup(click.Group):
             ctx.fail(no_picture_of(cmd_name))
 
 
-def _figure_file(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
-    if path and path.suffix.lower() not in (".png", ".svg"):
-        raise click.BadParameter(f"{path} must end in .png or .svg.")
-    if path and not path.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {path.parent}.")
-    return path
+def _save_option(help: str) -> Any:
+    file = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option("--save", type=file, metavar="FILE", help=help)
 
 
-save_option = click.option(
-    "--save",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    callback=_figure_file,
-    metavar="FILE",
-    help="Also save a figure, as FILE.png or FILE.svg.",
-)
+def _common_options(ctx: click.Context, suffixes: list[str]) -> dict[str, Any]:
+    """Those that may also come before the subject. The file to save must have one of `suffixes`."""
+    earlier = ctx.parent.params if ctx.parent else {}
+    common = {name: ctx.params[name] or earlier.get(name) for name in ("impl", "solutions", "save")}
+    if path := common["save"]:
+        if path.suffix.lower() not in suffixes:
+            ctx.fail(f"--save: {path} must end in {' or '.join(suffixes)}.")
+        if not path.parent.is_dir():
+            ctx.fail(f"--save: there is no folder {path.parent}.")
+    return common
 
 
 @click.group(cls=SubjectGroup, invoke_without_command=True, subcommand_metavar="SUBJECT [OPTIONS]")
 @solutions_option
 @impl_option
-@save_option
+@_save_option("Also save a figure, as FILE.png or FILE.svg.")
 @click.pass_context
 def show(ctx: click.Context, impl: Path | None, solutions: bool, save: Path | None) -> None:
     """Draw what your code computes.
@@ -71,6 +73,55 @@ def show(ctx: click.Context, impl: Path | None, solutions: bool, save: Path | No
     example = f"kata show {next(iter(subjects()))}"
     click.echo(f"\nRun `{example}`, for example. Add --solutions to see one ahead of time,")
     click.echo("--save FILE.png to keep a figure, or --help for the numbers that you can change.")
+    if playing := [name for name, subject in subjects().items() if subject.plays]:
+        click.echo(f"Add --play to {' or '.join(playing)} to watch your policy move.")
+    click.echo("`kata show all --save FILE.html` puts all of your pictures on one page.")
+
+
+@click.command("all")
+@solutions_option
+@impl_option
+@_save_option("The page to write, as FILE.html.")
+@click.pass_context
+def show_all(ctx: click.Context, /, **_: Any) -> None:
+    """Save the pictures of all that you have passed, on one page."""
+    common = _common_options(ctx, [".html"])
+    if not common["save"]:
+        ctx.fail("Name the page to write: `kata show all --save pictures.html`.")
+    _save_album(**common)
+
+
+def _save_album(impl: Any, solutions: Any, save: Path) -> None:
+    from checker.demos.versions import Broken, checked, references
+    from checker.files import write_whole
+    from checker.show import album
+
+    workspace = Workspace.find()
+    course, code = workspace.course, chosen_code(workspace, impl, solutions)
+    folder = Folder(course, code.folder) if solutions else Folder.of(workspace, impl)
+    versions = references(course) if solutions else checked(folder.progress, code)
+    ours = {s.name: s for s in subjects().values() if s.exercises[0] in course}
+    entries, missing, swapped = [], {}, folder.swapped(code)
+    for name, subject in ours.items():
+        exercise = course[subject.exercises[0]]
+        if not solutions and folder.progress.check(code, [exercise])[0].status != "passed":
+            missing[name] = f"{exercise.id} has not passed yet."
+            continue
+        click.echo(f"Drawing {name}", err=True)
+        borrowed = exercise.given or exercise.id in swapped
+        note = "This exercise began as the reference solution." if borrowed else ""
+        try:
+            entries.append(album.Entry(subject, subject.draw(versions, _progress), note))
+        except Broken as broken:
+            missing[name] = broken.problem
+    if not entries:
+        first = next(iter(missing.values()), "These exercises have no pictures.")
+        raise CourseError(f"There is no picture to save. {first}")
+    title = f"Bellman katas, drawn by {'the reference solutions' if solutions else 'my own code'}"
+    write_whole(save, album.page(title, entries, missing).encode())
+    click.echo(f"Saved {counted(len(entries), 'picture')} in {save}")
+    if missing:
+        click.echo(f"Not drawn yet: {', '.join(missing)}. The page says why.")
 
 
 def _command(subject: "PictureSubject") -> click.Command:
@@ -88,22 +139,32 @@ def _command(subject: "PictureSubject") -> click.Command:
         for name, option in subject.options.items()
     ]
 
+    suffixes = [".png", ".svg"]
+    if subject.plays:
+        suffixes.append(".gif")
+        about = "Watch your policy move, before and after learning."
+        params.append(click.Option(["--play"], is_flag=True, help=about))
+
     @click.command(subject.name, help=subject.help, params=params)
     @solutions_option
     @impl_option
-    @save_option
+    @_save_option(f"Also save a figure, as {' or '.join(f'FILE{end}' for end in suffixes)}.")
     @click.pass_context
     def command(ctx: click.Context, /, **given: Any) -> None:
-        earlier = ctx.parent.params if ctx.parent else {}  # These may also precede the subject.
-        common = {name: given[name] or earlier.get(name) for name in ("impl", "solutions", "save")}
+        common = _common_options(ctx, suffixes)
         values = {n: option.checked(flags[n], given[n]) for n, option in subject.options.items()}
-        _draw(subject, values, **common)
+        _draw(subject, values, given.get("play", False), **common)
 
     return command
 
 
 def _draw(
-    subject: "PictureSubject", values: dict[str, Any], impl: Any, solutions: Any, save: Path | None
+    subject: "PictureSubject",
+    values: dict[str, Any],
+    play: bool,
+    impl: Any,
+    solutions: Any,
+    save: Path | None,
 ) -> None:
     from checker.course.notebooks import origin
     from checker.demos.versions import Broken, checked, references
@@ -125,9 +186,14 @@ def _draw(
             other_way = f"`kata show {subject.name} --solutions`"
             click.echo(f"\n{other_way} draws it with the reference solutions.", err=True)
         raise SystemExit(1) from None
-    render.terminal().print(drawing)
+    console, format = render.terminal(), save.suffix[1:].lower() if save else ""
+    if play or format == "gif":
+        drawing.picture = replay = drawing.picture.replay()
+        if play and console.is_interactive:
+            replay.animate(console)
+    console.print(drawing)
     if save:
-        save.write_bytes(drawing.image(save.suffix[1:].lower()))
+        save.write_bytes(replay.gif() if format == "gif" else drawing.image(format))
         click.echo(f"\nSaved {save}")
 
 

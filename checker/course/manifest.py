@@ -42,6 +42,8 @@ class Exercise:
     steps: tuple[str, ...] = ()  # Helpers in the stub that lead up to its function, for no mark.
     points: float = 1.0
     examples: int = 20  # How many cases Hypothesis draws for each check.
+    purpose: str = ""  # What the step is for, where a list of titles would not show it.
+    skippable: bool = False  # Nothing later needs it. Ask `Course.may_skip`.
     home: Path = HOME
     track: Track | None = None
     optional: bool = False  # It is in a track and not set, so it is checked only by name.
@@ -52,7 +54,7 @@ class Exercise:
     handed_out: Path | None = None  # A workspace's copy of the file as the student got it.
     hidden_checks: Path | None = None
     withheld: bool = False  # This is a student's copy of an assignment that sets it.
-    may_locate: bool = True  # The edit that mends the learner's code may be shown.
+    may_locate: bool = True  # The edit that fixes the learner's code may be shown.
 
     @property
     def file(self) -> str:
@@ -125,7 +127,7 @@ class Course:
     late: LatePolicy | None = None
     handout: bool = False  # The file is a student's copy.
     hints: int = 2  # How many of an exercise's hints a hand-out has.
-    locate: bool = False  # Students may see the edit that mends their code.
+    locate: bool = False  # Students may see the edit that fixes their code.
     private_cases: bool = True  # Grading also draws cases that students have not seen.
     hidden_visibility: str = "after_published"  # When Gradescope shows the hidden checks' results.
 
@@ -150,6 +152,16 @@ class Course:
     @property
     def tracks(self) -> list[Track]:
         return list(dict.fromkeys(e.track for e in self.exercises if e.track))
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether this is all of the main course, and not a student's copy of an assignment."""
+        main = {exercise.id for exercise in built_in().select(())}
+        return not self.handout and main <= {exercise.id for exercise in self.select(())}
+
+    def may_skip(self, exercise: Exercise) -> bool:
+        """What an assignment sets is never skipped."""
+        return exercise.skippable and self.is_whole
 
     def find(self, name: str) -> Exercise:
         """The exercise with this name, number or file, or with this part of a name.
@@ -204,7 +216,11 @@ def built_in() -> Course:
     manifest, exercises = _toml(COURSE / "course.toml"), []
     for part in [*manifest["chapter"], *manifest["track"]]:
         for id in part["exercises"]:
-            shared = {"chapter": part["title"]}
+            shared = {
+                "chapter": part["title"],
+                "purpose": part.get("purpose", {}).get(id, ""),
+                "skippable": id in part.get("skippable", []),
+            }
             if "after" in part:
                 shared |= {"track": Track(id[0], part["title"], part["after"]), "optional": True}
             entry = _toml(COURSE / id / "exercise.toml")

@@ -60,6 +60,7 @@ def show(
     save    a file for the picture, such as "policy.png"
 
     show("jack", capacity=10) draws a subject of `kata show` with your code, as does show(4).
+    show("gridworld", play=True) and show("cliff", play=True) show your policy in action.
     """
     if isinstance(mdp, str | int):
         from checker.notebook import checking

@@ -1,6 +1,7 @@
 """Runs what a kernel defines in a worker, to check it or to draw with it."""
 
 import atexit
+import base64
 import contextlib
 import functools
 import html
@@ -147,6 +148,7 @@ def show_subject(name: str, save: str | Path | None, options: dict[str, Any]) ->
             subject = subjects()[subject_for(built_in().find(name).id) or ""]
     if not subject:
         raise CourseError(no_picture_of(name))
+    play = subject.plays and options.pop("play", False)
     folder = earlier_work.current_folder()
     if output.shell():
         notebook = kernel.Kernel(output.shell(), folder.course).notebook
@@ -159,5 +161,16 @@ def show_subject(name: str, save: str | Path | None, options: dict[str, Any]) ->
         if found := origin(code.modules.get(broken.file.removesuffix(".py"), b""), broken.line):
             broken.file, broken.line = found.place, found.line
         raise
-    output.display(*output.rendered(drawing))
-    showing.show_picture(drawing.picture.draw, save)
+    if not play:
+        output.display(*output.rendered(drawing))
+        showing.show_picture(drawing.picture.draw, save)
+        return
+    if save and Path(save).suffix.lower() != ".gif":
+        raise CourseError(f"With play=True, {save} must end in .gif.")
+    drawing.picture = replay = drawing.picture.replay()
+    text, html = output.rendered(drawing)
+    gif = replay.gif()
+    source = f"data:image/gif;base64,{base64.b64encode(gif).decode()}"
+    output.display(text, f'<img src="{source}" alt="{replay.title}">{html}')
+    if save:
+        Path(save).write_bytes(gif)

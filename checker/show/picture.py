@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     import matplotlib.axes
     import matplotlib.figure
 
+    from checker.show.replay import Replay
+
 # For annotations. matplotlib is slow to import, and a picture in a terminal does not need it.
 Axes: TypeAlias = "matplotlib.axes.Axes"
 Figure: TypeAlias = "matplotlib.figure.Figure"
@@ -60,6 +62,10 @@ class Picture(ABC):
     def plot(self, figure: Figure) -> None:
         """Size the figure, and add its charts."""
 
+    def replay(self) -> "Replay":
+        """Its policies in action. Only a subject that is registered with `plays` has this."""
+        raise NotImplementedError
+
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield Text(self.title, "bold")
         if self.about:
@@ -96,12 +102,12 @@ class Drawing:
     def figure(self) -> Figure:
         import matplotlib.figure
 
-        with _own_style():
+        with own_style():
             self.picture.draw(figure := matplotlib.figure.Figure(layout="constrained"))
         return figure
 
     def image(self, format: str = "png") -> bytes:
-        with _own_style():
+        with own_style():
             self.figure().savefig(data := io.BytesIO(), format=format, metadata={"Date": None})
         return data.getvalue()
 
@@ -112,6 +118,7 @@ class PictureSubject:
     exercises: tuple[str, ...]  # Those that it illustrates. The first is the one that unlocks it.
     options: dict[str, Option]
     compute: Callable[..., Picture]
+    plays: bool = False  # Its picture has a `replay`.
 
     @property
     def help(self) -> str:
@@ -139,17 +146,19 @@ class PictureSubject:
 REGISTERED: list[PictureSubject] = []
 
 
-def subject(name: str, /, *exercises: str, **options: Option) -> Callable[[Compute], Compute]:
+def subject(
+    name: str, /, *exercises: str, plays: bool = False, **options: Option
+) -> Callable[[Compute], Compute]:
     """Register `compute(learner, **options)` as `kata show NAME`. Its docstring is the help."""
 
     def register(compute: Compute) -> Compute:
-        REGISTERED.append(PictureSubject(name, exercises, options, compute))
+        REGISTERED.append(PictureSubject(name, exercises, options, compute, plays))
         return compute
 
     return register
 
 
-def _own_style() -> contextlib.AbstractContextManager[None]:
+def own_style() -> contextlib.AbstractContextManager[None]:
     """Whatever the user's own matplotlib settings are."""
     import matplotlib.style
 

@@ -11,6 +11,7 @@ from typing import Any
 import jinja2
 
 from checker.course import COURSE, Course, Exercise
+from checker.course.ending import ending_of
 from checker.course.parts import import_file
 from checker.course.source import parse, without_docstrings
 from checker.course.stubs import stub
@@ -34,7 +35,9 @@ def files(course: Course, pictures: Mapping[str, bytes]) -> dict[str, bytes]:
     known = json.dumps({e.id: _for_scripts(course, e) for e in course.exercises})
     shared |= {"site_title": course.title or "Bellman katas", "release": _digest(known.encode())}
 
-    pages = {"index.html": templates.get_template("index.html").render(shared)}
+    pages = {
+        "index.html": templates.get_template("index.html").render(shared, ending=ending_of(course))
+    }
     for exercise in course.exercises:
         parts = _parts(course, exercise, pictures, list(lab))
         pages[f"{exercise.id}.html"] = templates.get_template("exercise.html").render(
@@ -110,6 +113,7 @@ def _for_scripts(course: Course, exercise: Exercise) -> dict[str, Any]:
         "code": code,
         "given": exercise.given,
         "counts": exercise.is_set,
+        "maySkip": course.may_skip(exercise),
         "mayLocate": exercise.may_locate and (course.locate or not course.handout),
         "checks": _digest(exercise.checks.read_bytes()),
     }

@@ -80,8 +80,13 @@ def status(result: Result, pending: Collection[str] = ()) -> Text:
 
 
 def progress(
-    results: Sequence[Result], swapped: Collection[str] = (), pending: Collection[str] = ()
+    results: Sequence[Result],
+    swapped: Collection[str] = (),
+    pending: Collection[str] = (),
+    tracks: Sequence[Result] = (),
 ) -> Text:
+    """The exercises of the `tracks` are counted beside the score, and are no part of it."""
+    in_tracks = sum(result.status == "passed" for result in tracks)
     score, most = sum(r.score for r in results), sum(r.max_score for r in results)
     passed = [result.id for result in results if result.status == "passed"]
     borrowed = sum(id in swapped for id in passed)
@@ -93,6 +98,7 @@ def progress(
         f"]  {len(passed)} of {len(results)} passed",
         f" ({borrowed} swapped in)" if borrowed else "",
         (f", checking {len(pending)}", "dim") if pending else f", score {_score(results)}",
+        f", tracks {in_tracks} of {len(tracks)}" if tracks else "",
     )
 
 
@@ -128,6 +134,8 @@ def overview(
             if remarks and exercise.id in remarks:
                 note = Text.assemble((remarks[exercise.id], "cyan"), (f"  {_cause(result)}", "dim"))
             lines.append(line(name, status(result, pending), Text(_score([result]), "dim"), note))
+            if chapters and exercise.purpose:
+                lines.append(Text(f"    {exercise.purpose}", "dim", no_wrap=True, overflow="crop"))
     return Group(*lines)
 
 
@@ -139,10 +147,12 @@ def summary(
     detail: bool = True,
     chapters: bool = True,
     more: Sequence[RenderableType] = (),
+    tracks: Sequence[Result] = (),
+    skipped: Collection[str] = (),
 ) -> RenderableType:
     """Progress, `more`, the first failure if `detail` is set, and last the one thing to do next."""
     parts = [overview(exercises, results, swapped, chapters=chapters), *more]
-    unfinished = [result for result in results if result.status != "passed"]
+    unfinished = [r for r in results if r.status != "passed" and r.id not in skipped]
     first = next((result for result in unfinished if result.failures), None)
     if detail and first:
         parts += ["", Line(first.id), failure(first.failures[0], folder)]
@@ -150,7 +160,7 @@ def summary(
             parts.append(Text(f"Also failing: {others}", "dim"))
     if detail and any(result.notes for result in results):
         parts += ["", notes(*results)]
-    parts += ["", progress(results, swapped)]
+    parts += ["", progress(results, swapped, tracks=tracks)]
     if unfinished:
         step = next_step(first or unfinished[0], folder)
         step.overflow = "ignore"  # A path that is not broken can be clicked.

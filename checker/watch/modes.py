@@ -9,12 +9,15 @@ import sys
 from collections.abc import Iterator
 
 import click
+from rich.console import Group
 from rich.live import Live
 
 from checker.show import subject_for
 from checker.terminal import render
+from checker.terminal.ending import ending
 from checker.watch.screen import Screen
 from checker.watch.session import Session
+from checker.workspace import skipping
 from checker.workspace.folder import Folder
 
 KEY_SECONDS = 0.03  # How often the keyboard is looked at.
@@ -30,7 +33,12 @@ def stream(folder: Folder, as_json: bool) -> None:
                 if as_json:
                     click.echo(json.dumps(folder.as_json(code, rows)))
                 else:
-                    text = render.summary(session.exercises, rows, code.folder, session.swapped)
+                    skipped = skipping.skipped(folder.course, session.results)
+                    text = render.summary(
+                        session.exercises, rows, code.folder, session.swapped, skipped=skipped
+                    )
+                    if skipping.is_finished(folder.course, session.results):
+                        text = Group(text, "", ending(folder.course, session.results))
                     console.print(text, "", crop=False)
             session.step(timeout=0.25)
 
@@ -44,7 +52,7 @@ def interact(folder: Folder) -> None:
             elif sys.platform != "win32":
                 os.killpg(0, signal.SIGTSTP)
         if not session.pending:
-            render.terminal().print(render.progress(session.rows_in_focus, session.swapped))
+            render.terminal().print(screen.progress())
 
 
 def _take_over_terminal(screen: Screen) -> str:

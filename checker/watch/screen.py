@@ -15,9 +15,11 @@ from rich.text import Text
 from checker.course.notebooks import origin
 from checker.engine.report import Failure, Result
 from checker.runtime.child.accidents import printable, quoted
-from checker.show import subject_for
+from checker.show import subject_for, subjects
 from checker.terminal import render
+from checker.terminal.ending import ending, predictions
 from checker.watch.session import Session
+from checker.workspace.skipping import is_finished
 
 Page = Literal["verdict", "details", "list", "picture"]
 MARGINS = 6  # The lines above and below the body.
@@ -86,10 +88,16 @@ class Screen:
         if error := session.search_error:
             more = more or f"the search for the line failed: {type(error).__name__}"
         yield render.Line(more, "right")
-        rows = session.rows_in_focus
-        pending = [row.id for row in rows if row.id in session.pending]
-        yield _one_line(render.progress(rows, session.swapped, pending))
+        yield _one_line(self.progress())
         yield _one_line(self._keys())
+
+    def progress(self) -> Text:
+        """Of the track that has the focus, or else of the main course with the tracks beside it."""
+        session, rows = self.session, self.session.rows_in_focus
+        pending = [row.id for row in rows if row.id in session.pending]
+        tracks = [row for e, row in zip(session.exercises, session.rows) if e.optional]
+        beside = [] if session.focus.optional else tracks
+        return render.progress(rows, session.swapped, pending, beside)
 
     def _heading(self) -> Iterator[RenderableType]:
         session, focus = self.session, self.session.focus
@@ -175,35 +183,48 @@ class Screen:
 
     def _to_do(self, result: Result) -> Iterator[Text]:
         focus = self.session.focus
+        if focus.purpose:
+            yield Text(f"{focus.purpose}\n")
         if result.score:
             yield Text("What you have written passes.\n", "green")
         elif result.todo[0].endswith(f" in {focus.file}"):
             yield Text("Open the file in your editor, and read the lesson at the top.")
             yield Text("Whenever you save it, the verdict appears here.\n")
         yield render.next_step(result, self.session.folder.path)
+        if self.session.folder.course.may_skip(focus):
+            yield Text("\nYou may skip this exercise: press n.")
 
     def _passed(self, result: Result) -> Iterator[RenderableType]:
+        session, course = self.session, self.session.folder.course
+        kata = "python kata.py" if Path("kata.py").exists() and not shutil.which("kata") else "kata"
+        more_to_do = any(row.status != "passed" for row in session.rows)
+        part_is_done = all(row.status == "passed" for row in session.rows_in_focus)
+        at_end = is_finished(course, session.results) and not (
+            session.focus.optional and more_to_do
+        )
+
         yield Text("Every check passes.\n", "bold green")
         if result.notes:
             yield Group(render.notes(result), "")
-        if all(row.status == "passed" for row in self.session.rows):
-            yield Text("That is the whole course. Well done!")
-        elif all(row.status == "passed" for row in self.session.rows_in_focus):
-            part = "track" if self.session.focus.optional else "main course"
-            yield Text(f"That is the whole {part}. Well done! Press n for more.")
-        else:
+        yield from predictions(session.focus, kata)
+        if session.focus.optional and part_is_done:
+            yield Text("That is the whole track. Well done!")
+        if more_to_do:
             yield Text("Press n for the next exercise.")
-        for track in self.session.folder.course.tracks:
-            if track.after == result.id:
+        for track in course.tracks:
+            if track.after == result.id and not at_end:
                 yield Text(f'The track "{track.title}" is now open. Press l to find it.')
         if subject_for(result.id):
             yield Text("Press s to see your code at work.")
-        kata = "python kata.py" if Path("kata.py").exists() and not shutil.which("kata") else "kata"
+        if at_end:
+            yield Group("", ending(course, session.results, kata))
         number = result.id.partition("_")[0]
         yield Text(
             f"\nIn another terminal:\n  {kata} try {number}       runs your code at a prompt", "dim"
         )
-        if self.session.focus.solution.is_file():
+        if (name := subject_for(result.id)) and subjects()[name].plays:
+            yield Text(f"  {kata} show {number} --play  shows your policy in action", "dim")
+        if session.focus.solution.is_file():
             yield Text(f"  {kata} solution {number}  shows the reference beside yours", "dim")
 
 

@@ -13,6 +13,7 @@ from checker.watch.background import Batch
 from checker.watch.saves import Snapshot, saves, snapshot
 from checker.workspace.folder import Folder
 from checker.workspace.notebooks.places import placed
+from checker.workspace.skipping import skipped
 
 
 class Session:
@@ -161,8 +162,11 @@ class Session:
                 if run.error:
                     raise run.error
         while self._ahead and self.focus.id in self.results:
-            if self.results[self.focus.id].status == "passed":
+            is_skipped = self.focus.id in skipped(self.folder.course, self.results)
+            if self.results[self.focus.id].status == "passed" or is_skipped:
                 self.focus = self._ahead.pop(0)
+            elif self.folder.course.may_skip(self.focus) and self.pending:
+                break  # The later verdicts will say whether it was skipped.
             else:
                 self._ahead = []
         stale = [exercise for exercise in self._from_focus() if exercise.id not in self.results]

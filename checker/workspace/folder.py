@@ -55,7 +55,10 @@ class Folder:
         return read_code(self.path, self.course, self.state)
 
     def first_unfinished(self, code: Code) -> Exercise | None:
-        """Stored results settle this if they can. If not, what they leave open is checked."""
+        """Stored results settle this if they can. If not, what they leave open is checked.
+
+        An exercise that was skipped does not count.
+        """
         known = self.progress.fresh(code)
         passed = {id for id, result in known.items() if result.status == "passed"}
         left = [exercise for exercise in self.course.select(()) if exercise.id not in passed]
@@ -64,10 +67,18 @@ class Folder:
             chapter = [exercise for exercise in left if exercise.chapter == left[0].chapter]
             batch = left[:1] if left[0].id in known else chapter
             for exercise, result in zip(batch, self.progress.check(code, batch)):
-                if result.status != "passed":
+                if result.status != "passed" and not self._is_skipped(exercise, code):
                     return exercise
                 left.remove(exercise)
         return None
+
+    def _is_skipped(self, exercise: Exercise, code: Code) -> bool:
+        from checker.workspace.skipping import skipped
+
+        if not self.course.may_skip(exercise):
+            return False
+        results = self.progress.check(code, self.course.select(()))
+        return exercise.id in skipped(self.course, {result.id: result for result in results})
 
     def latest_begun(self, code: Code) -> Exercise:
         """The exercise that the learner is in the middle of, or else the one just finished."""

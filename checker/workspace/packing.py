@@ -52,7 +52,7 @@ def _whole() -> Files:
     files = contents(PACKAGE, "checker")
     for shared in ("common", "lab"):
         files |= contents(COURSE / shared, f"course/{shared}")
-    paths = [COURSE / "__init__.py", COURSE / "course.toml"]
+    paths = [COURSE / "__init__.py", COURSE / "course.toml", COURSE / "ending.toml"]
     for exercise in built_in().exercises:
         paths += [*exercise.folder.glob("[!.]*.py"), exercise.answers]
         paths += [exercise.folder / "exercise.toml"]
@@ -62,7 +62,8 @@ def _whole() -> Files:
 def _for_handout(course: Course) -> Files:
     whole = _whole()
     ours = [exercise for exercise in course.exercises if not exercise.is_own]
-    wanted = [f"checker/{pattern}" for pattern in CORE] + ["course/course.toml", *_lab(ours, whole)]
+    wanted = [f"checker/{pattern}" for pattern in CORE]
+    wanted += ["course/course.toml", "course/ending.toml", *_lab(ours, whole)]
     wanted += [f"course/{exercise.id}/{part}.py" for exercise in ours for part in PARTS]
     wanted += [f"course/{e.id}/{e.answers.name}" for e in ours if _may_answer(e, course)]
     files = _matching(whole, wanted)

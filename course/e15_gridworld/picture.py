@@ -13,6 +13,7 @@ from checker.demos.learner import LARGEST, Learner, blame
 from checker.demos.options import Option
 from checker.models import MDP, Array
 from checker.show.picture import Axes, Figure, Picture, subject
+from checker.show.replay import END, FLOOR, Replay, typical_episode
 from checker.show.text import fixed, in_columns, unwrapped
 
 STEPS = np.array([(0, -1), (1, 0), (0, 1), (-1, 0)])  # Each action's (x, y), with y downwards.
@@ -43,6 +44,17 @@ class Walk:
 class Gridworld(Picture):
     terminal: Array
     walks: list[Walk]
+    mdp: MDP
+    start: int  # The cell that is furthest from an end.
+    players: dict[str, Array]  # Policies, by name.
+
+    def replay(self) -> Replay:
+        grid = ["".join(row) for row in np.where(self.terminal, END, FLOOR)]
+        episodes = [
+            typical_episode(name, grid, self.mdp, policy, self.start)
+            for name, policy in self.players.items()
+        ]
+        return Replay(self.title, grid, episodes)
 
     def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         arrows = np.array(list("^>v<" if options.ascii_only else "↑→↓←"))
@@ -92,6 +104,7 @@ class Gridworld(Picture):
 @subject(
     "gridworld",
     "e15_gridworld",
+    plays=True,
     rows=Option("The grid's height", 4, 1, 12),
     columns=Option("The grid's width", 4, 1, 12),
     slip=Option("The chance that a step goes sideways", 0.0, 0, 1),
@@ -122,7 +135,9 @@ def compute(learner: Learner, rows: int, columns: int, slip: float) -> Gridworld
         walk("Every best move", oracle.best(mdp, Q)[:, None] - Q < 1e-6, V),
     ]
     title = f"The gridworld: {rows} by {columns}" + (f", with a slip of {slip:g}" if slip else "")
-    return Gridworld(title, mdp.terminal.reshape(rows, columns), walks)
+    players = {"Before: a random walk": random, "After: your best policy": best}
+    furthest = int(np.where(mdp.terminal, np.inf, V).argmin())
+    return Gridworld(title, mdp.terminal.reshape(rows, columns), walks, mdp, furthest, players)
 
 
 def _exact_value(mdp: MDP, policy: Array) -> Array | None:

@@ -12,10 +12,12 @@ from checker.demos.options import Option
 from checker.models import Array, cliff
 from checker.runtime.child.sampling import EnvRecipe, RngRecipe, Sample
 from checker.show.picture import BLUE, GREY, ORANGE, Figure, Picture, subject
+from checker.show.replay import CLIFF, END, FLOOR, Replay, typical_episode
 from checker.show.text import fixed, table, titled, unwrapped
 
 # Value iteration is promised a discount, or a world in which every policy ends.
 WORLD, START, GOAL = cliff(gamma=0.99), 36, 47
+GRID = [FLOOR * 12] * 3 + [FLOOR + CLIFF * 10 + END]
 COUNTS = (10, 25, 50, 100, 200, 350, 500)  # Of episodes.
 RUNS, WINDOW = 4, 25
 ABOUT = (
@@ -51,6 +53,15 @@ class Agent(NamedTuple):
 class Cliff(Picture):
     best: float  # V* at the start.
     agents: list[Agent]
+
+    def replay(self) -> Replay:
+        # Before learning, Q is all zeros: every action ties, so the agent may take any of them.
+        policies = {"Before: random moves": np.full(WORLD.R.shape, 1 / 4)}
+        for agent in self.agents:
+            policies[f"After: your {agent.name}"] = np.eye(4)[agent.Q[-1].argmax(axis=1)]
+        episodes = [typical_episode(name, GRID, WORLD, policies[name], START) for name in policies]
+        title = f"The cliff, before learning and greedy after {COUNTS[-1]} episodes"
+        return Replay(title, GRID, episodes)
 
     def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         for agent in self.agents:
@@ -103,6 +114,7 @@ def _learned(reply: Any) -> tuple[Array, Array]:
 @subject(
     "cliff",
     "s03_control",
+    plays=True,
     epsilon=Option("The chance of exploring", 0.1, 0, 0.5),
     alpha=Option("The step size", 0.25, 0.05, 1),
 )

@@ -34,9 +34,18 @@ export function showProgress() {
   }
   const counted = all.filter((exercise) => exercise.counts);
   const passed = counted.filter(({ id }) => states[id] === "passed");
-  find("#progress").textContent = `${passed.length} of ${counted.length} passed`;
+  const tracks = all.filter(({ counts, given }) => !counts && !given);
+  const inTracks = tracks.filter(({ id }) => states[id] === "passed");
+  const beside = tracks.length ? `, tracks ${inTracks.length} of ${tracks.length}` : "";
+  find("#progress").textContent = `${passed.length} of ${counted.length} passed${beside}`;
 
-  const next = [...counted, ...all].find(({ id, given }) => !given && states[id] !== "passed");
+  // An exercise that may be skipped counts as skipped once a later one has been begun.
+  const isSkipped = ({ maySkip }, place) =>
+    maySkip && counted.slice(place + 1).some(({ id }) => states[id] !== "new");
+  const left = counted.filter((e, place) => states[e.id] !== "passed" && !isSkipped(e, place));
+  if (find("#ending")) find("#ending").hidden = left.length > 0;
+
+  const next = [...left, ...tracks, ...counted].find(({ id }) => states[id] !== "passed");
   if (next && find("#continue") && store.drafts().length) {
     find("#continue").href = `${next.id}.html`;
     find("#continue").textContent = `Go on with ${next.id.split("_")[0]}`;

@@ -40,8 +40,9 @@ Two outcomes empty the shop, so their chances add up, to 0.75. The mean profit i
 >>> print(mdp.P[empty, one, empty], mdp.R[empty, one])
 0.75 1.25
 
-`mdp_from_rules` from m01 can do this adding for you. Start from a stock of 0, and return [] for an
-order that there is no room for. That makes the order illegal.
+`mdp_from_rules` from m01 can do this adding for you. Return [] for an order that there is no room
+for, which makes it illegal. Start from 0, and pass `other_starts=range(capacity + 1)`. The checks
+ask about every stock, even one that an empty shop never reaches.
 
 Why not just use the average day, which has one customer? On that day you always sell the bike, for
 a profit of 4. But a busy day can't make up for a quiet one when you have only one bike to sell. The

@@ -1,8 +1,10 @@
 """Builds an MDP from the rules of one step, by following them from a start state."""
 
+import inspect
 import math
 import traceback
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import islice
 from numbers import Real
 from typing import Any
 
@@ -24,6 +26,7 @@ def mdp_from_rules(
     outcomes: Callable[[Any, Any], Iterable[Outcome]],
     gamma: float,
     is_terminal: Callable[[Any], bool] = lambda state: False,
+    other_starts: Iterable[Hashable] = (),
 ) -> MDP:
     """The MDP of every state that can be reached from `start`, which is state 0.
 
@@ -31,6 +34,7 @@ def mdp_from_rules(
                              illegal there. Outcomes with the same next state add up.
     is_terminal(state)       is True where the episode is over. `outcomes` is not called for such
                              a state: it leads to itself, and pays 0.
+    other_starts             states to include even if `start` never leads to them
 
     A state is a number, a string or a tuple of them. There may be up to 5,000, and P may take 2 GB.
     """
@@ -41,10 +45,12 @@ def mdp_from_rules(
     for name, function in [("outcomes", outcomes), ("is_terminal", is_terminal)]:
         if not callable(function):
             raise TypeError(f"{name} must be a function, but is {function!r}")
-    _require_state(start, "start is")
+    starts = [start, *islice(other_starts, MAX_STATES + 1)]
+    for state in starts:
+        _require_state(state, "a start state is")
     limit = min(MAX_STATES, math.isqrt(int(MAX_DENSE_GB * 1e9 / 8 / len(actions))))
 
-    found, seen = [start], {start}
+    found, seen = list(dict.fromkeys(starts)), set(starts)
     steps: dict[tuple[Hashable, int], list[Outcome]] = {}
     for state in found:  # The list grows while we go through it.
         for a, action in enumerate(actions):
@@ -80,7 +86,7 @@ def mdp_from_rules(
 
 
 def _refuse_to_do_an_exercise() -> None:
-    for frame, _ in traceback.walk_stack(None):
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
         module = str(frame.f_globals.get("__name__")).rpartition(".")[2]
         if (module, function := frame.f_code.co_name) in BY_HAND:
             raise RuntimeError(f"{function} may not use mdp_from_rules: fill P and R yourself")

@@ -20,7 +20,7 @@ from checker.models.tables import amount, choice, labels, number
 from checker.show.picture import BLUE
 
 MAX_NODES, MAX_ARROWS, MAX_ARROW_LINES = 8, 20, 3  # For a diagram.
-MAX_LISTED = 250  # States in a list.
+MAX_LISTED = 350  # States in a list.
 MAX_WRITTEN = 21  # A map that is no wider or taller than this has text in its cells.
 ARROWS = {"up": "↑", "right": "→", "down": "↓", "left": "←"}
 SIZE, LINE = 9, 0.16  # Of text: its size in points, and the height of a line in inches.

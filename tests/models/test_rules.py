@@ -50,6 +50,11 @@ def test_bad_rules_are_refused(listed, words):
         mdp_from_rules("a", ["go"], lambda *_: listed, 0.9)
 
 
+def test_other_starts_add_states_that_the_start_never_reaches():
+    mdp = mdp_from_rules(0, ["go"], lambda n, _: [(1, n // 2, 0)], 0.9, other_starts=[5, 0])
+    assert mdp.states == (0, 1, 2, 5)
+
+
 def test_many_actions_lower_the_limit_on_states():
     with pytest.raises(ValueError, match="more than 500 states"):
         mdp_from_rules(0, range(1000), lambda n, a: [(1, n + a, 0)], 0.9)
@@ -60,11 +65,9 @@ def test_many_actions_lower_the_limit_on_states():
 )
 def test_it_does_not_do_the_exercises_on_filling_arrays(module, function):
     scope = {"__name__": f"exercises.{module}", "build": mdp_from_rules}
-    exec(
-        f"helper = lambda: build(0, 'a', lambda *_: [(1, 0, 0)], 0.9)\ndef {function}(): helper()",
-        scope,
-    )
-    assert scope["helper"]().n_states == 1
+    call = "build(0, 'a', lambda *_: [(1, 0, 0)], 0.9)"
+    exec(f"def {function}(): {call}\ndef experiment(): return {call}", scope)
+    assert scope["experiment"]().n_states == 1
     with pytest.raises(RuntimeError, match=f"{function} may not use"):
         scope[function]()
 

@@ -58,8 +58,8 @@ def test_pairs_make_a_map_in_any_order():
 
 
 def test_many_states_make_a_chart():
-    [axes] = drawn(ring(300), np.arange(300.0))
-    assert axes.lines[0].get_ydata().tolist() == list(range(300))
+    [axes] = drawn(ring(400), np.arange(400.0))
+    assert axes.lines[0].get_ydata().tolist() == list(range(400))
 
 
 def test_48_states_are_all_in_the_table_and_in_the_picture(capsys, monkeypatch):

@@ -55,5 +55,5 @@ def test_a_right_model_earns_the_mark_whatever_its_steps_are(worker):
 def test_a_helper_with_other_parameters_is_not_blamed(worker):
     source = SOLUTION.replace("(total: int, shown: int,", "(shown: int, total: int,")
     source = source.replace("stick_reward(total, shown,", "stick_reward(shown, total,")
-    (failure,) = judged(source.replace("R[s, hit] -=", "R[s, hit] +="), worker).failures
+    (failure,) = judged(source.replace('"over", -1)', '"over", 1)'), worker).failures
     assert failure.call.startswith("blackjack_mdp(") and failure.mistake == "bust-is-paid"

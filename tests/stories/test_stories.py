@@ -46,7 +46,9 @@ def dealt(mdp):
 @pytest.mark.parametrize("build", [blackjack_mdp, stories.blackjack])
 def test_blackjack_has_its_known_values(build):
     mdp = build()
-    V = oracle.policy_value(mdp, np.eye(2)[[int(s == "over" or s[0] < 20) for s in mdp.states]])
+    V = oracle.policy_value(
+        mdp, np.eye(2)[[int(isinstance(s, str) or s[0] < 20) for s in mdp.states]]
+    )
     assert V[mdp.states.index((13, 2, True))] == pytest.approx(-0.277204, abs=1e-6)
     assert np.array([V, solve(mdp)[0]]) @ dealt(mdp) == pytest.approx(
         [-0.353554, -0.046556], abs=1e-6

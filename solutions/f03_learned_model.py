@@ -21,7 +21,8 @@ it, and both means converge to the truth as the tries grow.
 
 The world has S states, numbered from 0. Your model has one more, number S, which is terminal: call
 it the end. A step that terminated leads to the end, whatever its next_state says. A pair that was
-never tried would give 0 / 0, so for now let it pay 0 and lead to the end.
+never tried would give 0 / 0, so for now let it pay 0 and lead to the end. The end needs rows of its
+own in P and R: let it pay 0 and lead to itself.
 
 Here is a world with one state and two actions. Action 0 was tried four times. It paid 8 in all,
 and ended the episode once. Action 1 was never tried.

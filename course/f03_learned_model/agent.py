@@ -86,9 +86,8 @@ def _follows(memory: Callable[..., Any], trial: Trial, sample: Sample) -> bool:
     """Whether every action is a best one for an agent that remembers in this way."""
     (env, _, gamma, enough, r_max, _), steps = trial.args, sample.steps
     for t, taken in enumerate(steps[:60]):
-        best = best_actions(
-            *memory(steps[:t], taken.episode, enough), env.mdp.R.shape, gamma, r_max
-        )
+        known, needed = memory(steps[:t], taken.episode, enough)
+        best = best_actions(known, needed, env.mdp.R.shape, gamma, r_max)
         if not best[taken.state, taken.action]:
             return False
     return True
@@ -119,6 +118,8 @@ def no_draws(sample: Sample, env: EnvRecipe, *_: Any) -> Choices:
 explore = Sampled(
     played,
     [
+        (loop(1.5, 3.5, max_steps=2), 1, 0.5, 1, 5.0, RngRecipe(6)),
+        (line([2.5], [1.5]), 1, 0.5, 1, 5.0, RngRecipe(7)),
         (line([1.5, 3.5, 2.5]), 6, 0.5, 1, 5.0, RngRecipe(1)),
         (line([-3.5, -1.5, -2.5]), 5, 0.5, 2, 1.0, RngRecipe(2)),
         (loop(1.5, 3.5, 2.5, max_steps=3), 4, 0.5, 2, 5.0, RngRecipe(3)),

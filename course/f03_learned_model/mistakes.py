@@ -8,7 +8,15 @@ from checker.mistakes import Catalogue
 from checker.mistakes.trials import error_sign
 from checker.models import MDP, Array
 from course.f03_learned_model import agent
-from course.f03_learned_model.model import Steps, counted, estimated, optimistic, shares, untried
+from course.f03_learned_model.model import (
+    Steps,
+    counted,
+    estimated,
+    optimistic,
+    shares,
+    tried,
+    untried,
+)
 
 GOING_ON: Steps = [(0, 1, 1.5, 1, False), (1, 0, -2.25, 2, False), (2, 1, 4.5, 0, False)]
 REPEATS: Steps = [(0, 0, 2.0, 1, False), (0, 0, 5.0, 1, False), (0, 0, -3.0, 0, False)]
@@ -25,7 +33,6 @@ TABLES = [counted(*record) for record in RECORDS]
 SIGNS = [
     error_sign("untried-pair-divided", "not a finite number|sum to nan|division by zero"),
     error_sign("end-has-no-row", r"[PR] must have shape"),
-    error_sign("mdp-arrays-read-only", "read-only"),
     error_sign("terminal-as-indices", "terminal must"),
     error_sign("row-left-empty", "sum to 0,"),
 ]
@@ -59,7 +66,7 @@ optimistic_mdp = Catalogue(
         (*TABLES[4], 0.7, 2, 8.0),
     ],
     all_but_the_end,
-    without=[untried, shares],
+    without=[tried, untried, shares],
     signs=SIGNS,
 )
 explore = agent.explore

@@ -97,13 +97,20 @@ untried.mistakes(
 
 
 @step
+def tried(counts: Array) -> Array:
+    return np.asarray(counts.sum(axis=2))
+
+
+tried.mistakes(divided_by_the_states_tries=lambda counts: counts.sum(axis=(1, 2))[:, None])
+
+
+@step
 def shares(counts: Array, tries: Array) -> Array:
     return np.asarray(counts / tries[:, :, None])
 
 
 shares.mistakes(
     counts_not_divided=lambda counts, tries: counts,
-    divided_by_the_states_tries=lambda counts, _: counts / counts.sum(axis=(1, 2), keepdims=True),
     tries_padded=lambda counts, tries: shares(counts, tries + 1),
 )
 
@@ -132,9 +139,10 @@ with_an_end.mistakes(
 
 
 def _tables(counts: Array, totals: Array) -> tuple[Array, Array]:
-    tries = np.maximum(counts.sum(axis=2), 1)
-    P = np.where(counts.any(axis=2, keepdims=True), shares(counts, tries), untried(counts))
-    return P, means(totals, tries)
+    tries = tried(counts)
+    divisors = np.maximum(tries, 1)
+    P = np.where(tries[:, :, None] > 0, shares(counts, divisors), untried(counts))
+    return P, means(totals, divisors)
 
 
 def estimated(counts: Array, totals: Array, gamma: float) -> MDP:

@@ -20,7 +20,8 @@ COUNTS = (2, 5, 10, 15, 20, 30)  # Of episodes.
 ABOUT = (
     "Six states lie in a row, and you start on the left. Swimming left always works, and pays 0.1 "
     "in the first state. Swimming right works half of the time, and pays 1 in the last state. One "
-    f"time in ten, it carries you left. An episode is {LENGTH} steps, and gamma is {GAMMA}."
+    f"time in ten, it carries you left. An episode is {LENGTH} steps, and gamma is {GAMMA}. "
+    "Without optimism, the result depends on which action your policy takes in a tie."
 )
 Steps = list[tuple[Any, ...]]
 
@@ -63,8 +64,9 @@ class River(Picture):
         believed, earned, visits = figure.subplots(1, 3)
         earned.sharey(believed)
         for n, agent in enumerate(self.agents):
-            believed.plot(COUNTS, agent.believed, "o-", color=agent.colour, label=agent.name)
-            earned.plot(COUNTS, agent.earned, "o-", color=agent.colour)
+            size = 13 - 3 * n  # So that points which coincide can all be seen.
+            believed.plot(COUNTS, agent.believed, "o-", c=agent.colour, ms=size, label=agent.name)
+            earned.plot(COUNTS, agent.earned, "o-", c=agent.colour, ms=size)
             visits.bar(np.arange(S) + 0.2 * n - 0.3, agent.visits, 0.2, color=agent.colour)
         for axes in (believed, earned):
             axes.axhline(self.best, color="k", ls="--", label="$V^*$, from the true MDP")
@@ -73,6 +75,7 @@ class River(Picture):
         believed.set_title("What the estimate says")
         earned.set_title("What its policy is worth")
         visits.set(title="Where the steps were taken", xlabel="State", ylabel="Steps")
+        visits.set_xticks(range(S))
         visits.legend(*believed.get_legend_handles_labels())
 
 

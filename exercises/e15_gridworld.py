@@ -106,7 +106,7 @@ def gridworld_mdp(rows: int = 4, columns: int = 4, slip: float = 0.0) -> MDP:
 
     A step goes in the chosen direction with probability 1 - slip, and to each side with probability
     slip / 2: "up" may go left or right, but never down. slip is from 0 to 1. The first and last
-    states are terminal. Their rows of P and R are not graded, but MDP needs every row of P to sum
+    states are terminal. Their rows of P and R are not graded, but you need every row of P to sum
     to 1. A grid has at most 66 cells.
     """
     raise NotImplementedError

@@ -62,6 +62,6 @@ def mdp_from_outcomes(table: Any, gamma: float) -> MDP:
     The table has the states 0 to S - 1, and each has the actions 0 to A - 1. Both levels may be
     lists, or dicts with their keys in any order. Indices may be NumPy integers, and an outcome may
     be listed more than once. Add the last state even if nothing leads to it. Its rows of P and R
-    are not graded, but MDP needs every row of P to sum to 1.
+    are not graded, but you need every row of P to sum to 1.
     """
     raise NotImplementedError

@@ -61,7 +61,7 @@ def gambler_mdp(goal: int = 100, heads: float = 0.4) -> MDP:
     """State s is a capital from 0 to goal, and action a is a stake from 0 to goal // 2.
 
     A stake is legal if a <= min(s, goal - s), so 0 always is. The goal is 2 or more, and heads is
-    from 0 to 1. The rows of the two terminal states are not graded, but MDP needs each of them to
+    from 0 to 1. The rows of the two terminal states are not graded, but you need each of them to
     have a legal action whose probabilities sum to 1. The goal is at most 104.
     """
     S, A = goal + 1, goal // 2 + 1

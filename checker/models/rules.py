@@ -63,7 +63,7 @@ def mdp_from_rules(
                 if len(found) > limit:
                     raise ValueError(
                         f"the rules reach more than {limit:,} states, which is the limit. The last "
-                        f"was {next_state!r}. If a count grows for ever, stop it with min()"
+                        f"was {next_state!r}. If a count grows forever, stop it with min()"
                     )
 
     states = [start, *_in_order(found[1:])]

@@ -41,10 +41,6 @@ class Deadline(Lots):
     def _name(self, index: int) -> str:
         return "No deadline" if index == len(self.V) else f"{counted(index + 1, 'day')} left"
 
-    @property
-    def _error(self) -> str:
-        return f"Your V is at most {abs(self.V - self.exact).max():.2g} from the exact values."
-
     def paragraphs(self, options: ConsoleOptions) -> RenderResult:
         yield Text(f"{MOVE}. {KEY}", "dim")
         yield in_columns((self._name(n), self._moves(n, 11)) for n in self.shown)
@@ -52,10 +48,11 @@ class Deadline(Lots):
             [str(n + 1), fixed(self.V[n, 10, 10], 2), fixed(self.exact[n, 10, 10], 2), str(changed)]
             for n, changed in enumerate(self.changes)
         ]
+        yield "V(10, 10) is the value of having 10 cars at each lot."
         yield table(["Days left", "Your V(10, 10)", "Exact", "Different moves"], rows[::-1], 0)
         yield Text(
             "The last column counts the states, out of 441, in which your move differs from the "
-            f"best move with no deadline.\n{self._error}"
+            "best move with no deadline."
         )
 
     def plot(self, figure: Figure) -> None:
@@ -72,7 +69,6 @@ class Deadline(Lots):
         axes.grid()
         size: dict[str, Any] = {"aspect": 45, "shrink": 0.55, "pad": 0.02}
         figure.colorbar(image, ax=figure.axes, location="bottom", label=MOVE, **size)
-        figure.supxlabel(self._error, fontsize=10)
 
 
 def _exact(mdp: MDP, days: int, final: Array) -> Array:
@@ -103,11 +99,14 @@ def compute(learner: Learner, days: int, price: float) -> Deadline:
     with learner.forecast(days, "backward_induction", mdp, 1, final):
         V, plans = learner.call("backward_induction", mdp, days, final, check=check)
     endless = truth.optimal_q(JACK).argmax(axis=2) - JACK.max_move
+    V, exact = V[-2::-1].reshape(days, *LOTS), _exact(mdp, days, final).reshape(days, *LOTS)
+    sale = f"At the end, each car is sold for {price:g}."
+    error = f"The largest error in your V is {fixed(abs(V - exact).max(), 4)}."
     return Deadline(
         f"Jack closes in {counted(days, 'day')}",
         [*reversed(plans), endless],
-        V[-2::-1].reshape(days, *LOTS),
+        V,
         [int((plan != endless).sum()) for plan in reversed(plans)],
-        exact=_exact(mdp, days, final).reshape(days, *LOTS),
-        about=f"{ABOUT} At the end, each car is sold for {price:g}.",
+        exact=exact,
+        about=f"{ABOUT} {sale} {error}",
     )

@@ -24,6 +24,23 @@ counted.mistakes(
 
 
 @step
+def fit(features: Array, targets: Array) -> Array:
+    return np.linalg.lstsq(features, targets, rcond=None)[0]
+
+
+def with_penalty(size: float, X: Array, targets: Array) -> Array:
+    return np.linalg.solve(X.T @ X + size * np.eye(X.shape[1]), X.T @ targets)
+
+
+fit.mistakes(
+    features_fitted_separately=lambda X, targets: X.T @ targets / (X * X).sum(axis=0),
+    fit_not_solved=[lambda X, targets: X.T @ targets, lambda X, targets: X.T @ targets / len(X)],
+    fit_has_a_penalty=each([1e-8, 1e-6, 1e-3, 1.0], with_penalty),
+    fit_adds_a_constant=lambda X, targets: fit(X - X.mean(axis=0), targets - targets.mean()),
+)
+
+
+@step
 def iterated(mdp: MDP, features: Array, sweeps: int) -> Array:
     w = np.full(features.shape[1], start())
     for _ in range(sweeps):
@@ -58,23 +75,6 @@ updated.mistakes(
     fit_added_to_old_weights=lambda w, X, targets: w + fit(X, targets),
     change_fitted_for_targets=lambda w, X, targets: fit(X, targets - X @ w),
     whole_numbers_only=lambda w, X, targets: fit(X, targets).astype(X.dtype),
-)
-
-
-@step
-def fit(features: Array, targets: Array) -> Array:
-    return np.linalg.lstsq(features, targets, rcond=None)[0]
-
-
-def with_penalty(size: float, X: Array, targets: Array) -> Array:
-    return np.linalg.solve(X.T @ X + size * np.eye(X.shape[1]), X.T @ targets)
-
-
-fit.mistakes(
-    features_fitted_separately=lambda X, targets: X.T @ targets / (X * X).sum(axis=0),
-    fit_not_solved=[lambda X, targets: X.T @ targets, lambda X, targets: X.T @ targets / len(X)],
-    fit_has_a_penalty=each([1e-8, 1e-6, 1e-3, 1.0], with_penalty),
-    fit_adds_a_constant=lambda X, targets: fit(X - X.mean(axis=0), targets - targets.mean()),
 )
 
 

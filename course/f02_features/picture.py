@@ -23,6 +23,10 @@ NAMES = ["Greedy for 3 weights", "Greedy for 6 weights", "The best policy"]
 SMALL_LOT = 8  # Plain loops can sweep a Jack of this capacity in time.
 GAMMAS, TRAP_SWEEPS = (0.9, 0.8), range(0, 31, 5)
 TRAP = "Two states, where w = 10 is exact"
+ABOUT = (
+    "The two states are those of the lesson, with rewards that make them worth 10 and 20 at each "
+    "gamma. Jack has i cars at lot 1, and j at lot 2."
+)
 
 
 @dataclass
@@ -58,7 +62,6 @@ class Features(Lots):
             for gamma, weights in zip(GAMMAS, self.weights)
         ]
         yield titled(TRAP, table(["Sweeps", *map(str, TRAP_SWEEPS)], rows))
-        yield "The rewards are chosen so that the true values are 10 and 20 at both gammas."
 
     def plot(self, figure: Figure) -> None:
         figure.set_size_inches(10.9, 8)
@@ -112,7 +115,7 @@ def _two_states(learner: Learner, gamma: float) -> list[float]:
 def compute(learner: Learner, sweeps: int) -> Features:
     """Six weights nearly solve Jack, and one diverges, in your fitted_value_iteration."""
     weights = [_two_states(learner, gamma) for gamma in GAMMAS]
-    jack, about = CarRental(), "Jack has i cars at lot 1, and j at lot 2."
+    jack, about = CarRental(), ABOUT
     mdp = truth.mdp(jack)
     two_sweeps = learner.time(FUNCTION, mdp, _features(mdp), 2)
     if len(FEATURES) * sweeps * two_sweeps / 2 > learner.time_left:

@@ -1,7 +1,7 @@
 """`kata show`, with a subcommand for each registered subject."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,7 +33,7 @@ class SubjectGroup(click.Group):
             ctx.fail(no_picture_of(cmd_name))
 
 
-def _save_option(help: str) -> Any:
+def _save_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     file = click.Path(dir_okay=False, writable=True, path_type=Path)
     return click.option("--save", type=file, metavar="FILE", help=help)
 

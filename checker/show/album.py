@@ -19,7 +19,8 @@ class Entry(NamedTuple):
 def page(title: str, entries: Sequence[Entry], missing: Mapping[str, str]) -> str:
     """`missing` says, for each subject that was left out, why."""
     source = Path(__file__).with_name("album.html").read_text(encoding="utf-8")
-    template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
+    templates = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    template = templates.from_string(source)
     return template.render(title=title, entries=entries, missing=missing, images=_images)
 
 

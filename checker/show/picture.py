@@ -7,7 +7,7 @@ import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, get_type_hints
 
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
@@ -63,7 +63,7 @@ class Picture(ABC):
         """Size the figure, and add its charts."""
 
     def replay(self) -> "Replay":
-        """Its policies in action. Only a subject that is registered with `plays` has this."""
+        """Its policies in action. A picture that defines this gives its subject `--play`."""
         raise NotImplementedError
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
@@ -118,7 +118,12 @@ class PictureSubject:
     exercises: tuple[str, ...]  # Those that it illustrates. The first is the one that unlocks it.
     options: dict[str, Option]
     compute: Callable[..., Picture]
-    plays: bool = False  # Its picture has a `replay`.
+
+    @property
+    def plays(self) -> bool:
+        """Whether the kind of picture that `compute` returns defines `replay`."""
+        kind = get_type_hints(self.compute).get("return")
+        return getattr(kind, "replay", Picture.replay) is not Picture.replay
 
     @property
     def help(self) -> str:
@@ -146,13 +151,11 @@ class PictureSubject:
 REGISTERED: list[PictureSubject] = []
 
 
-def subject(
-    name: str, /, *exercises: str, plays: bool = False, **options: Option
-) -> Callable[[Compute], Compute]:
+def subject(name: str, /, *exercises: str, **options: Option) -> Callable[[Compute], Compute]:
     """Register `compute(learner, **options)` as `kata show NAME`. Its docstring is the help."""
 
     def register(compute: Compute) -> Compute:
-        REGISTERED.append(PictureSubject(name, exercises, options, compute, plays))
+        REGISTERED.append(PictureSubject(name, exercises, options, compute))
         return compute
 
     return register

@@ -18,8 +18,8 @@ def ending(course: Course, results: Mapping[str, Result], kata: str = "kata") ->
     parts += [Text(f"You skipped {id}. You can go back to it at any time.") for id in left]
     parts += _section("You can now", map(Text, words.skills))
     if course.is_whole:
-        command = (f"{kata} show all --save pictures.html", "cyan")
-        parts += ["", Text.assemble("To keep your code's pictures on one page: ", command)]
+        command = (f"`{kata} show all --save pictures.html`", "cyan")
+        parts += ["", Text.assemble("To keep your pictures on one page: ", command)]
     parts += _section("Where to go next: the tracks", _named(words.tracks))
     parts += _section(words.book, _named(words.topics))
     return Group(*parts)
@@ -29,7 +29,7 @@ def predictions(exercise: Exercise, kata: str = "kata") -> list[Text]:
     """The offer of the predictions that end a lesson, if their answers may be read."""
     if exercise.withheld or not exercise.answers.is_file():
         return []
-    command = (f"{kata} answers {exercise.id.partition('_')[0]}", "cyan")
+    command = (f"`{kata} answers {exercise.id.partition('_')[0]}`", "cyan")
     return [Text.assemble("Try the predictions in this lesson. ", command, " has the answers.")]
 
 

@@ -104,7 +104,6 @@ class Gridworld(Picture):
 @subject(
     "gridworld",
     "e15_gridworld",
-    plays=True,
     rows=Option("The grid's height", 4, 1, 12),
     columns=Option("The grid's width", 4, 1, 12),
     slip=Option("The chance that a step goes sideways", 0.0, 0, 1),

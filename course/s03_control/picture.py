@@ -114,7 +114,6 @@ def _learned(reply: Any) -> tuple[Array, Array]:
 @subject(
     "cliff",
     "s03_control",
-    plays=True,
     epsilon=Option("The chance of exploring", 0.1, 0, 0.5),
     alpha=Option("The step size", 0.25, 0.05, 1),
 )

@@ -13,6 +13,7 @@ from checker.engine.report import Result
 from checker.watch.screen import Screen
 from checker.watch.session import Session
 from checker.workspace.folder import Folder
+from checker.workspace.packing import checker_files
 from checker.workspace.root import Workspace
 from checker.workspace.skipping import is_finished, skipped
 
@@ -109,3 +110,10 @@ def test_the_ending_names_what_was_skipped(learner):
 def test_what_an_assignment_sets_is_never_skipped():
     course, results = replace(built_in(), handout=True), results_with(ALL_BUT_E14)
     assert not skipped(course, results) and not is_finished(course, results)
+
+
+@pytest.mark.dev
+@pytest.mark.parametrize("handout", [False, True])
+def test_a_learners_checker_has_the_ending_and_the_page_of_pictures(handout):
+    files = checker_files(replace(built_in(), handout=handout))
+    assert {"checker/_course/course/ending.toml", "checker/show/album.html"} <= files.keys()

@@ -36,7 +36,7 @@ def tracks(tmp_path, monkeypatch):
 def course(tmp_path):
     def read(text):
         (tmp_path / "kata.toml").write_text(text, encoding="utf-8")
-        return assignment.read(tmp_path / "kata.toml")
+        return assignment.described(tmp_path / "kata.toml")
 
     return read
 

@@ -56,7 +56,7 @@ With r_max = 5, action 1 now promises 10, and the policy takes it.
 [ 2. 10.] 1
 
 Value iteration carries that promise back to the states before it. So the agent will walk a long way
-to reach a pair that it does not know, where random actions would seldom get that far.
+to reach a pair that it does not know, where random actions would rarely get that far.
 
 Why does it work?
 -----------------
@@ -68,7 +68,7 @@ at least V*. Now follow the model's best policy in the real world. One of two th
    earns about what the model promised. That is at least V*, so the policy is nearly optimal.
 2. It is likely to meet an unknown pair. Then that pair gets one more try.
 
-After S * A * enough such tries, no pair is unknown. So the second case can't go on for ever. This
+After S * A * enough such tries, no pair is unknown. So the second case can't go on forever. This
 method is R-max (Brafman and Tennenholtz, 2002).
 
 The agent
@@ -84,7 +84,7 @@ that policy for the whole episode, and write down each step. You play the world 
 
 Either flag ends the episode. But `truncated` only means that the time ran out: the world would have
 gone on from next_state. So write down `terminated` alone. The time limit matters here, since a
-policy that is still exploring may go round in a circle until it can plan again.
+policy that is still exploring may move in a circle until it can plan again.
 
 A world with one state is called a bandit. In this one, the three actions pay 1, 3 and 2, and an
 episode is one step. The agent tries each action twice, and then keeps to the best.
@@ -102,7 +102,7 @@ Predict
 
 1. In the bandit, let r_max be 0.5, which is too low. Does the agent still try every action?
 2. An action pays 10 or 0, by the toss of a coin. Another always pays 1. With enough = 1, how often
-   does the agent keep to the worse one for ever? And with enough = 5?
+   does the agent keep to the worse one forever? And with enough = 5?
 3. Let enough be 0, so that nothing is optimistic, and let the bandit pay -3, -1 and -2. Does the
    agent find the best action?
 

@@ -39,7 +39,7 @@ It can also diverge
 -------------------
 
 Take two states, one action and gamma = 0.9. s0 pays -8 and leads to s1. s1 pays 2 and stays there
-for ever, so it is worth 20, and s0 is worth -8 + 0.9 * 20 = 10. With the features 1 and 2 again,
+forever, so it is worth 20, and s0 is worth -8 + 0.9 * 20 = 10. With the features 1 and 2 again,
 w = 10 gives both values exactly. Yet w moves away from 10, faster and faster:
 
 >>> trap = MDP(P=[[[0, 1]], [[0, 1]]], R=[[-8], [2]], gamma=0.9)

@@ -14,6 +14,7 @@ from checker.models import MDP, Array
 from checker.models.tables import MDP_COLUMNS, labels, mdp_rows, number
 
 MAX_ROWS, MAX_COLUMNS = 12, 8
+BY_ACTION = {"policy", "Q", "A", "theta", "totals"}  # Arguments with a column for each action.
 INLINE = 40  # An argument that takes more characters is given a table.
 
 
@@ -123,6 +124,8 @@ def _argument(name: str, value: Any, axes: Sequence[Axis]) -> Table | None:
     if not _is_array(value) or value.ndim not in (1, 2) or not value.size:
         return None
     grid, axes = value.reshape(len(value), -1), _if_they_fit(axes, value.shape)
+    if name not in BY_ACTION:  # Such as features, which may number as many as the actions.
+        axes = axes[:1]
     width = min(grid.shape[1], MAX_COLUMNS)
     columns = [_label(axes, 1, j, grid.shape[1]) for j in range(width)] if value.ndim > 1 else [""]
     rows = [

@@ -104,6 +104,8 @@ from checker.models import Array, Env
 
 from .s05_policy_gradient import softmax_policy
 
+Tables = tuple[Array, Array]  # The actor and the critic: theta and V.
+
 
 def buffer_gae(
     rewards: Array,
@@ -146,7 +148,7 @@ def actor_critic(
     alpha: float,
     beta: float,
     rng: np.random.Generator,
-) -> tuple[Array, Array]:
+) -> Tables:
     """(theta, V) after this many batches, each of batch_size whole episodes.
 
     Both start at zeros, with shapes (S, A) and (S,). alpha is the critic's step size, and beta is

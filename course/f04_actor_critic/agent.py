@@ -57,8 +57,8 @@ buffer.mistakes(
 
 
 @step
-def read(*settings: float) -> tuple[float, ...]:
-    return settings
+def read(gamma: float, lam: float, alpha: float, beta: float) -> tuple[float, ...]:
+    return gamma, lam, alpha, beta
 
 
 read.mistakes(step_sizes_swapped=lambda gamma, lam, alpha, beta: (gamma, lam, beta, alpha))
@@ -127,7 +127,7 @@ actor.mistakes(
 @step
 def critic(V: Array, states: Array, A: Array, alpha: float) -> Array:
     counts = np.bincount(states, minlength=len(V)).clip(1)
-    return V + alpha * np.bincount(states, A, len(V)) / counts
+    return np.asarray(V + alpha * np.bincount(states, A, len(V)) / counts)
 
 
 def _by_last_visit(V: Array, states: Array, A: Array, alpha: float) -> Array:

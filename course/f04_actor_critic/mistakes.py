@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from checker.mistakes import Catalogue, Trial
+from checker.models import Array
 from checker.runtime.child.sampling import RngRecipe
 from checker.strategies.samples import line, loop, maze
 from course.common.playing_signs import (
@@ -23,7 +24,7 @@ def _buffer(endings: str, gamma: float, lam: float, kind: type = float) -> tuple
     rewards, values, last = np.random.default_rng(len(endings)).uniform(-9, 9, (3, len(endings)))
     terminated, truncated = (np.isin(list(endings), [letter, "B"]) for letter in "TC")
     next_values = np.where(terminated | truncated, last, np.append(values[1:], last[-1]))
-    numbers = (array.round(1).astype(kind) for array in (rewards, values, next_values))
+    numbers: Array = np.round([rewards, values, next_values], 1).astype(kind)
     return *numbers, terminated, truncated, gamma, lam
 
 

@@ -61,15 +61,18 @@ class ActorCritic(Picture):
             axes.legend()
 
 
-def _sampled(learner: Learner, episodes: int, V: Array, lam: float) -> Array:
-    """The learner's estimate of the gradient at theta = 0."""
-    rng, theta = np.random.default_rng(0), np.zeros(WORLD.R.shape)
-    steps = [taken for taken, _ in play(ENV.build(), episodes, lambda _: int(rng.integers(2)))]
-    _, states, actions, rewards, after, terminated, truncated = map(np.array, zip(*steps))
-    buffer = rewards, V[states], V[after], terminated, truncated
-    A = learner.array("buffer_gae", *buffer, WORLD.gamma, lam, shape=rewards.shape)
-    args = theta, states, actions, A, terminated | truncated, WORLD.gamma
-    return learner.array("sampled_gradient", *args, shape=theta.shape)
+def _sampled(learner: Learner, V: Array, lam: float) -> Array:
+    """The learner's estimate of the gradient at theta = 0, from each of many batches."""
+    env, rng, theta = ENV.build(), np.random.default_rng(0), np.zeros(WORLD.R.shape)
+    gradients = []
+    for _ in range(EPISODES[-1] // BATCH_SIZE):
+        steps = [taken for taken, _ in play(env, BATCH_SIZE, lambda _: int(rng.integers(2)))]
+        _, states, actions, rewards, after, terminated, truncated = map(np.array, zip(*steps))
+        buffer = rewards, V[states], V[after], terminated, truncated
+        A = learner.array("buffer_gae", *buffer, WORLD.gamma, lam, shape=rewards.shape)
+        args = theta, states, actions, A, terminated | truncated, WORLD.gamma
+        gradients.append(learner.array("sampled_gradient", *args, shape=theta.shape))
+    return np.array(gradients)
 
 
 def _tables(reply: Any) -> tuple[Array, Array]:
@@ -93,7 +96,8 @@ def compute(learner: Learner, lam: float, alpha: float, beta: float) -> ActorCri
 
     learner.stage = "Estimating the gradient"
     coin = np.zeros(WORLD.R.shape)
-    sampled = [_sampled(learner, n, true_values(coin), lam)[1:-1, RIGHT] for n in EPISODES]
+    gradients = _sampled(learner, true_values(coin), lam)[:, 1:-1, RIGHT]
+    sampled = [gradients[: n // BATCH_SIZE].mean(axis=0) for n in EPISODES]
     exact = learner.array("policy_gradient", WORLD, coin, START, shape=coin.shape)[1:-1, RIGHT]
 
     learner.stage = "Training the agent"  # The seeds are the same, so each run extends the last.

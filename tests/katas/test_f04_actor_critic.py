@@ -153,9 +153,10 @@ def check_agent(impl, env, batches, size, gamma, lam, alpha, beta, rng=RNG):
         theta, V = theta + beta * gradient, V + alpha * means
 
     def critic_working(s):
-        own = ", ".join(f"{x:g}" for x in A[states == s][:8]) or "none"
+        own = ", ".join(f"{x:g}" for x in A[states == s][:8]) or "nothing"
+        more = ", ..." if (states == s).sum() > 8 else "."
         return (
-            f"In the last batch, the first estimates for steps from s{s} are: {own}.\n"
+            f"In the last batch, A for your steps from s{s} holds {own}{more}\n"
             f"V[{s}] = {old_V[s]:g} + {alpha:g} * {means[s]:g} = {V[s]:g}"
         )
 

@@ -26,7 +26,7 @@ CORE += ["cli/*", "course/*", "engine/*", "grade/*", "models/*", "notebook/*", "
 CORE += ["show/*", "site/*", "terminal/*", "watch/*", "workspace/*"]
 CORE += ["demos/driver.py", "oracle/__init__.py", "strategies/__init__.py"]
 # The modules of an exercise's folder that go in with it.
-PARTS = ["mistakes", "picture"]
+PARTS = ["mistakes", "picture", "quiz"]
 # One of these modules may hold several exercises' truth, so it keeps only what is used.
 TRIMMED = ["checker/oracle/*", "checker/strategies/*", "course/common/stories/*"]
 

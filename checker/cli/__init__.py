@@ -7,7 +7,19 @@ from typing import Any
 
 import click
 
-from checker.cli import checking, grading, lab, learning, setup, show, site, submit, update, verify
+from checker.cli import (
+    checking,
+    grading,
+    lab,
+    learning,
+    quiz,
+    setup,
+    show,
+    site,
+    submit,
+    update,
+    verify,
+)
 from checker.course import CourseError
 
 # The headings of `kata --help`, with each one's commands in the order in which they are needed.
@@ -67,6 +79,6 @@ def main(ctx: click.Context) -> None:
         ctx.invoke(checking.watch if checking.in_terminal() else checking.list_)
 
 
-for module in (checking, learning, show, lab, submit, setup, site, update, verify, grading):
+for module in (checking, learning, quiz, show, lab, submit, setup, site, update, verify, grading):
     for command in module.COMMANDS:
         main.add_command(command)

@@ -1,12 +1,13 @@
 """`kata verify`."""
 
+import random
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from checker.cli.setup import assignment_option, chosen_course
-from checker.course import Course
+from checker.course import Course, CourseError
 
 
 @click.command()
@@ -27,6 +28,7 @@ def verify(names: tuple[str, ...], assignment_file: Path | None, seeds: int) -> 
     every catalogued mistake must be caught and given its own name or its family's.
     """
     from checker.engine.verify import verify_all
+    from checker.quiz.questions import draw, questions_of
 
     # A solution that is handed out filled in must be sound too.
     exercises = chosen_course(assignment_file).exercises
@@ -36,6 +38,11 @@ def verify(names: tuple[str, ...], assignment_file: Path | None, seeds: int) -> 
     audits = []
     for audit in verify_all(course, course.select(names), seeds):
         audits.append(audit)
+        try:
+            for question in questions_of(course[audit.id]):
+                draw(course[audit.id], question, random.Random(0))
+        except CourseError as error:
+            audit.faults.append(str(error))
         verdict = click.style("unsound", "red") if audit.faults else click.style("sound  ", "green")
         counts = f"{audit.right} right versions, {audit.wrong} wrong"
         click.echo(f"{audit.id:32} {verdict}  {counts}")

@@ -12,6 +12,7 @@ from checker.course.parts import part_of
 from checker.engine.diagnosis import catalogue_of
 from checker.engine.reference import reference_for
 from checker.engine.report import Table
+from checker.engine.slips import slips_in
 from checker.mistakes.catalogue import Mistake
 from checker.mistakes.steps import Function, Run, dashed
 
@@ -70,7 +71,8 @@ def question(
 
 
 def questions_of(exercise: Exercise) -> list[Question]:
-    module = part_of(exercise, "quiz")
+    with slips_in(exercise.part("quiz")):
+        module = part_of(exercise, "quiz")
     return [q for q in vars(module).values() if isinstance(q, Question)] if module else []
 
 
@@ -78,21 +80,29 @@ def name_of(exercise: Exercise, question: Question) -> str:
     return f"{exercise.id.partition('_')[0]} {dashed(question.draw.__name__)}"
 
 
+def any_version(exercise: Exercise, rng: random.Random) -> Version:
+    if not (questions := questions_of(exercise)):
+        raise CourseError(f"{exercise.part('quiz')} has no function under @question.")
+    return draw(exercise, rng.choice(questions), rng)
+
+
 def draw(exercise: Exercise, question: Question, rng: random.Random) -> Version:
     """The first version in which each mistake gives an answer of its own."""
     right, mistakes = _functions(exercise, question)
     for _ in range(MAX_DRAWS):
-        problem = question.draw(rng)
-        version = Version(name_of(exercise, question), problem, float(problem.solve(right)))
-        for name, phrase in question.mistakes.items():
-            with Run(mistakes[name].changes):  # In case `solve` takes the catalogue's steps itself.
-                version.wrong.append(Wrong(float(problem.solve(mistakes[name])), name, phrase))
+        with slips_in(exercise.part("quiz")):
+            problem = question.draw(rng)
+            version = Version(name_of(exercise, question), problem, float(problem.solve(right)))
+            for name, phrase in question.mistakes.items():
+                with Run(mistakes[name].changes):  # `solve` may take the catalogue's steps itself.
+                    value = float(problem.solve(mistakes[name]))
+                version.wrong.append(Wrong(value, name, phrase))
         values = [version.answer, *(wrong.value for wrong in version.wrong)]
         if all(abs(one - other) > APART + 1e-9 for one, other in combinations(values, 2)):
             return version
     raise CourseError(
-        f"In {MAX_DRAWS} versions of the question {name_of(exercise, question)}, its mistakes never "
-        f"gave answers that are over {APART} apart from each other and from the right one."
+        f"In {MAX_DRAWS} versions of the question {name_of(exercise, question)}, the right answer "
+        f"and those of its mistakes were never all more than {APART} apart."
     )
 
 

@@ -8,6 +8,7 @@ import gc
 import importlib
 import json
 import linecache
+import random
 import sys
 import traceback
 import warnings
@@ -16,7 +17,7 @@ from dataclasses import asdict
 from types import ModuleType
 from typing import Any
 
-from checker.course import COURSE, PACKAGE, Course, CourseError, assignment
+from checker.course import COURSE, PACKAGE, Course, CourseError, Exercise, assignment
 from checker.course.parts import import_file
 from checker.engine.cache import Verdicts
 from checker.engine.report import Result
@@ -91,6 +92,8 @@ def answer(name: str, request: Json) -> Json:
     exercise = course.find(request["id"])
     if name == "run":
         return {"output": _run(code, exercise.id, request["source"])}
+    if name == "quiz":
+        return _quiz(exercise, request)
     results = _verdicts().check(code, [exercise], Pool(1))
     if name == "locate":
         results = _verdicts().locate(code, results)
@@ -112,6 +115,21 @@ def _as_json(result: Result) -> Json:
     for failure, entry in zip(result.failures, data["failures"]):
         entry["message"] = failure.message
     return data
+
+
+def _quiz(exercise: Exercise, request: Json) -> Json:
+    """The question of a seed or, once something has been typed, the reply to that."""
+    from checker.quiz import answers, questions
+
+    version = questions.any_version(exercise, random.Random(request["seed"]))
+    problem = version.problem
+    if "typed" not in request:
+        tables = [asdict(table) for table in problem.tables]
+        return {"text": problem.text, "tables": tables, "question": problem.ask}
+    if (typed := answers.read(request["typed"], problem)) is None:
+        return {"again": answers.how_to_answer(problem)}
+    is_right, text = answers.reply(typed, version)
+    return {"right": is_right, "reply": text, "working": problem.working}
 
 
 def _run(code: Code, id: str, source: str) -> str:

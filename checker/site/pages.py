@@ -80,6 +80,7 @@ def _parts(
         "lesson": body,
         "code": lessons.highlighted(split(source)[1]),
         "picture": picture,
+        "quiz": any(map(_has_quiz, course.exercises)),
         "predicts": "`kata answers" in lesson,
         "answers": answers and lessons.html(for_site(f"Answers\n\n{answers}", places))[1],
         "reference": _listing(exercise.solution) if has_reference else None,
@@ -112,11 +113,17 @@ def _for_scripts(course: Course, exercise: Exercise) -> dict[str, Any]:
         "lesson": lesson,
         "code": code,
         "given": exercise.given,
+        "hasQuiz": _has_quiz(exercise),
         "counts": exercise.is_set,
         "maySkip": course.may_skip(exercise),
         "mayLocate": exercise.may_locate and (course.locate or not course.handout),
         "checks": _digest(exercise.checks.read_bytes()),
     }
+
+
+def _has_quiz(exercise: Exercise) -> bool:
+    """An instructor's own questions are not handed out, since their answers need the solution."""
+    return not exercise.is_own and exercise.part("quiz").is_file()
 
 
 def _lab_pages(course: Course) -> dict[str, str]:

@@ -23,7 +23,7 @@ INSIDE = "checker/_course"  # Where an installed checker looks for the course's 
 # Every hand-out has these, from checker/. Any other module goes in only if something imports it.
 CORE = ["__init__.py", "__main__.py", "expect.py", "files.py", "pytest_plugin.py"]
 CORE += ["cli/*", "course/*", "engine/*", "grade/*", "models/*", "notebook/*", "runtime/*"]
-CORE += ["show/*", "site/*", "terminal/*", "watch/*", "workspace/*"]
+CORE += ["quiz/*", "show/*", "site/*", "terminal/*", "watch/*", "workspace/*"]
 CORE += ["demos/driver.py", "oracle/__init__.py", "strategies/__init__.py"]
 # The modules of an exercise's folder that go in with it.
 PARTS = ["mistakes", "picture", "quiz"]

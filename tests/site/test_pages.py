@@ -279,3 +279,15 @@ def test_a_phone_needs_no_sideways_scrolling_and_the_keyboard_can_leave_the_edit
     learner.page.keyboard.press("Escape")
     learner.page.keyboard.press("Tab")
     assert learner.page.evaluate("document.activeElement.id") == "check"
+
+
+@pytest.mark.dev
+def test_the_quiz_asks_again_and_then_shows_the_working(profile, address):
+    page = Learner(profile(), address, "e05_q_values").page
+    page.click("#quiz summary")
+    page.click("#ask-this")
+    for typed, words in [("what?", "Type one number"), ("12345", "No. The answer is")]:
+        page.fill("#typed", typed, timeout=90_000)
+        page.keyboard.press("Enter")
+        page.wait_for_selector(f"#said :text('{words}')")
+    assert "gamma" in page.inner_text("#said pre")

@@ -3,6 +3,7 @@
 import { button, find, make } from "./dom.js";
 import { Editor } from "./editor.js";
 import { stateOf } from "./progress.js";
+import { quiz } from "./quiz.js";
 import * as store from "./store.js";
 import { keep } from "./work.js";
 
@@ -82,4 +83,4 @@ function reference({ exercise, editor, signal }) {
   };
 }
 
-export const PANELS = [examples, calls, predictions, hints, picture, reference];
+export const PANELS = [examples, calls, predictions, hints, picture, quiz, reference];

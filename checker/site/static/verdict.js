@@ -68,7 +68,7 @@ function search({ fix, clue }) {
   );
 }
 
-function table({ title, columns, rows, marked, note }) {
+export function table({ title, columns, rows, marked, note }) {
   const row = (cells, index) => {
     const isWrong = marked.includes(index);
     const texts = marked.length ? [...cells, isWrong ? "← wrong" : ""] : cells;

@@ -1,4 +1,4 @@
-"""The private seed, from which an assignment's unseen cases are drawn.
+"""The private seed, from which an assignment's unseen cases and quiz sheets are drawn.
 
 It is kept beside the assignment file, so that a regrade, a colleague and Gradescope all agree.
 """
@@ -15,12 +15,16 @@ HEADER = "# Grading draws its private cases from this. Keep it, and keep it from
 
 
 def private_seed(course: Course, spare: Path, say: Callable[[str], None]) -> int:
-    """The seed, which is made the first time. It is 0 if there are to be no private cases.
+    """The seed for grading. It is 0 if there are to be no private cases."""
+    news = "Private cases are drawn from a new seed. Keep {}, so that a regrade agrees."
+    return kept_seed(course, spare, say, news) if course.private_cases else 0
+
+
+def kept_seed(course: Course, spare: Path, say: Callable[[str], None], news: str) -> int:
+    """The seed. The first time, it is made, and `news` is said with its path in place of {}.
 
     `spare` keeps it if there is no assignment file, or its folder is a workspace or read-only.
     """
-    if not course.private_cases:
-        return 0
     places = [spare]
     if course.file and not (course.file.parent / "exercises").is_dir():
         places.insert(0, course.file.with_suffix(".seed"))
@@ -32,7 +36,7 @@ def private_seed(course: Course, spare: Path, say: Callable[[str], None]) -> int
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, seed_file(seed))
-            say(f"Private cases are drawn from a new seed. Keep {path}, so that a regrade agrees.")
+            say(news.format(path))
             return seed
     raise CourseError(f"The private seed can't be kept: {spare} can't be written.")
 

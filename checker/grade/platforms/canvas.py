@@ -21,16 +21,42 @@ IDENTITY = {"sisuserid", "sisloginid", "integrationid", "rootaccount"}
 TEST_STUDENT = re.compile(r"studenttest|teststudent|[0-9a-f]{40}")  # Its name, or its login.
 
 
+def _table(lines: Lines) -> tuple[list[str], Lines]:
+    """The header, which is empty if there is none, and the lines below it."""
+    for n, header in enumerate(lines):
+        if "id" in map(key, header[1:3]):
+            return header, [padded(row, len(header)) for row in lines[n + 1 :] if not is_blank(row)]
+    return [], []
+
+
+def _id_columns(header: list[str]) -> tuple[int, int]:
+    """The first, which has Canvas's own id, and the last."""
+    id_at = [*map(key, header)].index("id")
+    return id_at, max(n for n, title in enumerate(header) if n == id_at or key(title) in IDENTITY)
+
+
+def _person(header: list[str], line: list[str], id_at: int, last_id: int) -> Person:
+    logins = [line[n] for n in range(id_at + 1, last_id + 1) if key(header[n]) != "rootaccount"]
+    person = Person(line, line[id_at].strip().removesuffix(".0"), ", ".join(line[:id_at]), logins)
+    person.is_test_student = any(TEST_STUDENT.fullmatch(key(x)) for x in (person.name, *logins))
+    return person
+
+
+def read_people(lines: Lines) -> list[Person]:
+    """Who is in a gradebook, whatever columns it has for marks."""
+    header, body = _table(lines)
+    if not header:
+        return []
+    columns = _id_columns(header)
+    return [person for line in body if (person := _person(header, line, *columns)).id]
+
+
 def read_sheet(path: Path, lines: Lines, delimiter: str, wanted: str | None) -> Sheet | None:
     """Only who the students are and the column to fill: an import posts every cell that differs."""
-    start = next((n for n, line in enumerate(lines) if "id" in map(key, line[1:3])), None)
-    if start is None:
+    header, body = _table(lines)
+    if not header:
         return None
-    header = lines[start]
-    body = [padded(line, len(header)) for line in lines[start + 1 :] if not is_blank(line)]
-    id_at = [*map(key, header)].index("id")
-    last_id = max(n for n, title in enumerate(header) if n == id_at or key(title) in IDENTITY)
-    logins = [n for n in range(id_at + 1, last_id + 1) if key(header[n]) != "rootaccount"]
+    id_at, last_id = _id_columns(header)
 
     # The row of points possible is above the students, with a title in the instructor's language.
     above = takewhile(lambda line: not line[id_at].strip(), body)
@@ -48,12 +74,9 @@ def read_sheet(path: Path, lines: Lines, delimiter: str, wanted: str | None) -> 
     kept, people = [[*header[:width], header[column]]], []
     for line in body:
         kept.append([*line[:width], line[column]])
-        if id := line[id_at].strip().removesuffix(".0"):
-            name = ", ".join(line[:id_at])
-            aliases = [line[n] for n in logins]
-            person = Person(kept[-1], id, name, aliases)
+        if (person := _person(header, line, id_at, last_id)).id:
+            person.cells = kept[-1]
             person.group = line[group_at].strip() if group_at else ""
-            person.is_test_student = any(TEST_STUDENT.fullmatch(key(x)) for x in (name, *aliases))
             people.append(person)
     return Sheet(path, kept, delimiter, width, possible.get(column, ""), people, is_canvas=True)
 

@@ -33,15 +33,29 @@ DAYS_IN = {
 }
 
 
-def read_sheet(path: Path, lines: Lines, delimiter: str, wanted: str | None) -> Sheet | None:
+def _table(lines: Lines) -> tuple[list[str], list[tuple[list[str], re.Match[str]]]]:
+    """The header, and each participant's line and identifier. There are none in other tables."""
     lines = [line for line in lines if not is_blank(line[1:])]  # A title may end in a number too.
     ids = [PARTICIPANT.fullmatch(line[0].strip()) for line in lines]
     above = lines[: next((n for n, id in enumerate(ids) if id), 0)]
     # There may be a note above the students too, but the header has the most text.
     header = max(reversed(above), key=lambda line: len({*line} - {""}), default=[])
     if len(header) < 3:
+        return [], []
+    return header, [(padded(line, len(header)), id) for line, id in zip(lines, ids) if id]
+
+
+def read_people(lines: Lines) -> list[Person]:
+    """Who is in a worksheet, whether or not it has a column for marks."""
+    header, members = _table(lines)
+    is_blind = bool(header and STATUS.search(header[1]))
+    return [Person(line, id["id"], id[0] if is_blind else line[1], []) for line, id in members]
+
+
+def read_sheet(path: Path, lines: Lines, delimiter: str, wanted: str | None) -> Sheet | None:
+    header, members = _table(lines)
+    if not members:
         return None
-    members = [(padded(line, len(header)), id) for line, id in zip(lines, ids) if id]
     body = [line for line, _ in members]
 
     # The maximum follows the grade, and is the same in every row.

@@ -1,6 +1,6 @@
 """The arithmetic behind one expected number, written out with the inputs that it needs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,12 @@ from checker.models.tables import labels
 from checker.oracle import jack as truth
 
 MAX_TERMS = 4  # Of a longer sum, the rest is shown as "...".
+
+
+def discounted_return(rewards: Sequence[float], gamma: float) -> str:
+    weights = gamma ** np.arange(len(rewards))
+    figures = _products(weights, rewards)
+    return f"G = sum of gamma**t * rewards[t] = {figures} = {weights @ rewards:g}"
 
 
 def q_value(mdp: MDP, V: Array, s: int, a: int) -> str:
@@ -43,6 +49,18 @@ def sweep(mdp: MDP, V: Array, s: int, policy: Array | None = None) -> str:
 
 def weighted_mean(name: str, row: Array, weights: Array) -> str:
     return f"sum of policy * {name} = {_products(weights, row)} = {weights @ row:g}"
+
+
+def advantage(Q: Array, policy: Array, a: int) -> str:
+    """From one state's rows of Q and of the policy."""
+    V = policy @ Q
+    return f"V = {weighted_mean('Q', Q, policy)}\nA = Q - V = {Q[a]:g} - {V:g} = {Q[a] - V:g}"
+
+
+def greedy_action(mdp: MDP, V: Array, s: int) -> str:
+    best = oracle.greedy(mdp, oracle.q_values(mdp, V))[s].argmax()
+    lines = [q_value(mdp, V, s, int(a)) for a in np.flatnonzero(mdp.legal[s])]
+    return "\n".join([*lines, f"The legal action with the largest Q is {labels(mdp)[1][best]}."])
 
 
 def bucket(rate: float, n: int, k: int) -> str:

@@ -14,6 +14,7 @@ USUAL_CUTS = [10, 11, 12, 15, 20, 21, 25, 30, 40, 50]  # The first count that is
 FACTORIALS = np.cumprod([1.0, *range(1, 171)])
 
 
+@step
 def terms(rate: float, n: int) -> Array:
     """P(X = k) for each k below n."""
     rate, k = given_rate(rate), counts(n)
@@ -102,7 +103,7 @@ def crossed(rate: float, n: int) -> Array:
 
 
 buckets.mistakes(
-    poisson_tail_dropped=each(USUAL_CUTS, cut_off),
+    poisson_tail_dropped=[lambda rate, n: terms(rate, n + 1), *each(USUAL_CUTS, cut_off)],
     stockout_renormalised=lambda rate, n: terms(rate, n + 1) / terms(rate, n + 1).sum(),
     buckets_off_by_one=[lambda rate, n: buckets(rate, n + 1), lambda rate, n: buckets(rate, n - 1)],
     tail_lumped_early=each([11, 12, 20, 21], lumped),
@@ -117,7 +118,7 @@ def tail(rate: float, n: int) -> float:
 
 
 tail.mistakes(
-    poisson_tail_dropped=[lambda rate, n: terms(rate, n + 1)[-1], *always(0)],
+    poisson_tail_dropped=always(0),
     tail_off_by_one=[lambda rate, n: tail(rate, n + 1), lambda rate, n: tail(rate, max(n - 1, 0))],
     head_for_tail=[lambda rate, n: 1 - tail(rate, n), lambda rate, n: 1 - tail(rate, n + 1)],
     tail_leaves_last_term=lambda rate, n: 1 - terms(rate, n)[-1:].sum(),

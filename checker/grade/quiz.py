@@ -63,7 +63,7 @@ def write_sheets(
 
     # The record is never saved, so nothing is overwritten: an earlier key may still be needed.
     outputs = Outputs(out)
-    title = f"{course.title}: quiz" if course.title else "Quiz"
+    title = f"Quiz on {course.title}" if course.title else "Quiz"
     title += f", sitting {sitting}" if sitting > 1 else ""
     for page in ("sheets.html", "key.html"):
         outputs.write(page, PAGES.get_template(f"quiz/{page}").render(title=title, papers=papers))
@@ -120,7 +120,7 @@ def _key_rows(papers: Sequence[Paper], sitting: int) -> Iterator[list[str]]:
         for number, version in enumerate(paper.versions, 1):
             problem = version.problem
             answer = problem.spelled(version.answer)
-            wrong = " | ".join(f"{w.name}: {problem.spelled(w.value)}" for w in version.wrong)
+            wrong = " | ".join(f"{w.phrase}: {problem.spelled(w.value)}" for w in version.wrong)
             yield [
                 *map(as_text, [name, paper.id, str(sitting), str(number), version.name]),
                 as_text(answer) if problem.choices else answer,  # A negative number stays a number.

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from checker.course import CourseError, assignment
+from checker.course import CourseError, assignment, built_in
 from checker.course.handout import for_students
 from checker.grade.quiz import MAX_SHEETS, write_sheets
 from checker.grade.seed import private_seed
@@ -121,7 +121,7 @@ def test_a_bad_roster_writes_nothing(run, tmp_path, roster, message):
 
 def test_there_must_be_a_question(run, course):
     with pytest.raises(CourseError, match="no question on e02"):
-        run(exercises=[course.find("e02")])
+        run(exercises=[built_in().find("e02")])
 
 
 def test_the_key_never_goes_where_students_get_it(run, course, tmp_path):

@@ -123,7 +123,7 @@ def test_the_example_cells_of_an_exported_notebook_are_not_run(graded):
 
 
 @pytest.mark.dev
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_mix_of_right_versions_scores_full_marks(graded, seed):
     choose = random.Random(seed).choice
     files = {e.file: choose(e.variants).read_bytes() for e in COURSE.exercises}

@@ -178,7 +178,7 @@ def test_the_advised_answers_are_given(notebooks, run):
 
 @pytest.mark.dev
 def test_no_command_leaves_a_cell_waiting(run):
-    assert "Commands:" in run("%kata --help")
+    assert "For learners:" in run("%kata --help")
     assert "The lab is at http://127.0.0.1:" in run("%kata lab --no-browser --port 0")
     with pytest.raises(AssertionError, match="needs no watch mode"):
         run("%kata watch")

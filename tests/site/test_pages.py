@@ -283,7 +283,7 @@ def test_a_phone_needs_no_sideways_scrolling_and_the_keyboard_can_leave_the_edit
 
 @pytest.mark.dev
 def test_the_quiz_asks_again_and_then_shows_the_working(profile, address):
-    page = Learner(profile(), address, "e05_q_values").page
+    page = Learner(profile(python=True), address, "e05_q_values").page
     page.click("#quiz summary")
     page.click("#ask-this")
     for typed, words in [("what?", "Type one number"), ("12345", "No. The answer is")]:

@@ -28,6 +28,8 @@ export class Editor {
     this.linesAbove = linesAbove;
     parent.replaceChildren();
     const extensions = [
+      // Esc lets Tab leave, even when it also closes a list of completions.
+      cm.Prec.highest(cm.keymap.of([{ key: "Escape", run: (view) => view.setTabFocusMode(2000) }])),
       cm.basicSetup,
       cm.python(),
       cm.indentUnit.of("    "),

@@ -55,7 +55,7 @@ def test_an_early_homework_has_nothing_of_the_later_ones(tmp_path):
     assert hints_in(files) == {id: list(built_in()[id].hints[:2]) for id in held}
     others = [n for n in files if any(id in n for id in IDS if id not in held)]
     assert {Path(name).name for name in others} == {"exercise.toml"}
-    assert not [n for n in files if re.search(r"answers|corpus|right/|oracle/jack|jack\.[hj]", n)]
+    assert not [n for n in files if re.search(r"\.txt|corpus|right/|oracle/jack|jack\.[hj]", n)]
     everything = b"".join(files.values())
     for absent in (b"def gambler(", b"def gridworld(", b"def blackjack(", b"one-rate-for-both"):
         assert absent not in everything

@@ -1,5 +1,6 @@
 """What differs most on Windows, tried through the real commands. `.ci/windows` runs it."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -31,6 +32,17 @@ def a_loop_and_a_sleep_time_out(e01):
         assert (failure["kind"], failure["line"]) == ("timeout", 2), failure
 
 
+def save(path, text):
+    """Gives how often Windows refused, as it does in the instant when another process reads."""
+    path.with_suffix(".tmp").write_text(text)
+    for refusals in range(10):
+        with contextlib.suppress(PermissionError):
+            path.with_suffix(".tmp").replace(path)
+            return refusals
+        time.sleep(0.2)
+    raise AssertionError(f"{path} could not be saved")
+
+
 def saves_and_swaps_work_while_watching(e01):
     command = [*KATA, "watch", "--json"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as watch:
@@ -44,10 +56,11 @@ def saves_and_swaps_work_while_watching(e01):
 
         try:
             wait_for("todo")
+            refusals = 0
             for number in range(40):
-                e01.with_suffix(".tmp").write_text(f"{RIGHT}# {number}\n")
-                e01.with_suffix(".tmp").replace(e01)
+                refusals += save(e01, f"{RIGHT}# {number}\n")
                 time.sleep(0.2)
+            assert refusals <= 4, "watch mode keeps the file open"
             wait_for("passed")
             mine = e01.read_bytes()
             kata("swap", "1")

@@ -122,7 +122,7 @@ def test_examples_run_as_at_a_prompt(ask):
         ("while True:\n        gamma *= 1", "timeout", True),
         ("return discounted_return(rewards, gamma)", "error", True),
         ("return (f := __import__('functools').cache(lambda n: f(n + 1)))(0)", "error", True),
-        ("return [bytearray(10**8) for _ in range(100)]", "crash", True),
+        ("return bytearray(2 * 10**9)", "crash", True),
         ("return sum(__import__('itertools').repeat(0))", "timeout", False),
         ("__import__('os').abort()", "crash", False),
     ],

@@ -1,5 +1,7 @@
 """V must be what TD(0) makes of the steps that were taken, and those must follow the policy."""
 
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -60,3 +62,4 @@ def test_td_prediction_plays_each_episode_to_the_end(impl):
 def test_td_prediction_drops_the_next_value_at_a_termination(impl):
     check(impl, ENDS_IN_PLACE, np.ones((3, 1)), 2, 0.5, 0.25)
     check(impl, ENDS_AT_THE_LIMIT, np.ones((3, 1)), 3, 0.5, 0.25)
+    check(impl, replace(ENDS_IN_PLACE, max_steps=2), np.ones((3, 1)), 2, 0.5, 0.25)

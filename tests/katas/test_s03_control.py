@@ -1,5 +1,7 @@
 """Q must be what the update makes of the steps taken, and those must be epsilon-greedy."""
 
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -109,6 +111,7 @@ def at_a_truncation(check, impl):
 def at_a_termination(check, impl):
     check(impl, ENDS_IN_PLACE, 2, 0.5, 0.25, 0.0)
     check(impl, ENDS_AT_THE_LIMIT, 3, 0.5, 0.25, 0.0)
+    check(impl, replace(ENDS_IN_PLACE, max_steps=2), 2, 0.5, 0.25, 0.0)
 
 
 any_run = given(

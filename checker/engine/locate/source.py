@@ -80,11 +80,6 @@ class Source:
         """An expression's text, safe to put inside another."""
         return bracketed(self.of(node))
 
-    def substituted(self, outer: ast.expr, inner: ast.expr, text: str) -> str:
-        """The text of `outer`, with another expression where `inner` is."""
-        (start, end), (first, last) = self.span(outer), self.span(inner)
-        return self.text[start:first] + bracketed(text) + self.text[last:end]
-
     def indent(self, node: ast.stmt) -> str:
         return self.lines[node.lineno - 1][: node.col_offset]
 

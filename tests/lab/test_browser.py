@@ -186,9 +186,9 @@ def test_a_shared_bug_is_called_a_bug_and_a_run_outlasts_an_unused_save(visit, c
         expect(page.locator("#poisson .sources .passes")).to_be_visible()
         page.route("**/value/*/*", lambda route: route.fulfill(json={"progress": "Slow"}))
         press(page, "value", "One sweep")
-        press(page, "value", "Stop")
+        stop = page.locator("#value").get_by_role("button", name="Stop")
+        stop.evaluate("button => { button.click(); button.click(); }")  # "Try again", at once.
         page.unroute_all()
-        press(page, "value", "Try again")
         shows(page, "value", {"step.sweeps": "2"})
 
         for name, function in [("evaluation", "evaluation_sweep"), ("q_values", "compute_Q")]:

@@ -31,7 +31,7 @@ export class Solver {
   constructor(name, onFrame) {
     const names = [...RULES, "threshold"];
     const panel = (this.panel = new Panel(name, names, () => this.#update()));
-    panel.retry = () => (this.#interrupted ? this.#interrupted() : this.#update());
+    panel.retry = () => this.#retry();
     this.onFrame = onFrame;
     this.values = new StateMap(panel.figure("V"), MONEY);
     this.moves = new StateMap(panel.figure("moves"), MOVE);
@@ -54,6 +54,11 @@ export class Solver {
   #update() {
     const carriesOn = this.frame && this.#problem === this.panel.inputs(RULES);
     return carriesOn ? this.#step("look") : this.#reset();
+  }
+
+  async #retry() {
+    await this.#queue; // A step that was stopped a moment ago may not have ended yet.
+    return this.#interrupted ? this.#interrupted() : this.#update();
   }
 
   #reset() {

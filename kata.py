@@ -160,6 +160,8 @@ def main(args: "list[str]") -> None:
         sys.exit("\nThe install was interrupted. Run the same command to start it again.")
     module = ["pytest", *pytest_arguments(args[1:])] if args[:1] == ["test"] else ["checker", *args]
     command = [str(PYTHON), "-m", *module]
+    # The install compiles nothing, so with this set every start would compile NumPy again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if os.name != "nt":
         os.execv(PYTHON, command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the command to deal with.

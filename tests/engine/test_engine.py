@@ -64,7 +64,7 @@ NO_GAMMA = SWEEP.replace("mdp.gamma * ", "")
         (SOLVER, "max(delta, abs(V[s] - old))", "abs(V[s] - old)", "delta-last-state-only"),
         (SOLVER, "delta < tol", "delta < 0.01", "stops-too-early"),
         (SOLVER, "delta < tol", "delta > tol", "stop-test-inverted"),
-        (SOLVER, "        delta = 0\n", "", "never-stops"),
+        pytest.param(SOLVER, "        delta = 0\n", "", "never-stops", marks=pytest.mark.dev),
     ],
     ids=lambda value: "" if value in (SWEEP, SOLVER) else None,
 )

@@ -17,6 +17,13 @@ SOLUTION = str(HOME / "solutions" / "e01_returns.py")
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 
+@pytest.fixture(scope="module")
+def worker():
+    """These functions are tiny, so those that hang need not be given long."""
+    with Worker(Limits(seconds=0.3, megabytes=500)) as worker:
+        yield worker
+
+
 def module(body):
     """A module whose function has this body, on line 3."""
     return f"import ctypes, os, sys, time\ndef discounted_return(rewards, gamma):\n    {body}\n"

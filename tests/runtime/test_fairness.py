@@ -101,6 +101,7 @@ def helper(rewards):
 """
 
 
+@pytest.mark.dev
 @pytest.mark.parametrize(
     ("body", "loop"),
     [

@@ -78,6 +78,7 @@ def test_each_load_is_a_fresh_process(monkeypatch, forks):
 
 
 @posix
+@pytest.mark.dev
 def test_waiting_for_the_processor_does_not_count():
     with Worker(Limits(seconds=1)) as worker:
         worker.load(CODE, "toy")

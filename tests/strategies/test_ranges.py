@@ -162,6 +162,7 @@ def test_a_helper_in_e08_may_share_the_name_of_a_later_solver(run):
     assert not run("e08", source, "no_later_solver")[0]
 
 
+@pytest.mark.dev
 @pytest.mark.parametrize(
     ("name", "source", "check"),
     [

@@ -135,6 +135,7 @@ def sampled_gradient(
     """The estimate of the policy gradient from one or more whole episodes, shape (S, A).
 
     The four arrays after theta have shape (T,). ends[t] is True if step t is an episode's last.
+    As in s05, the entries of theta may be large.
     """
     raise NotImplementedError
 

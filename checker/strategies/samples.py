@@ -42,6 +42,8 @@ MAZE_POLICY = np.array([[0.45, 0.45, 0.1], [0.2, 0.05, 0.75], [1, 0, 0]])
 # twice and then in s0, so only its third episode is truncated as it terminates.
 ENDS_IN_PLACE = replace(line([2.5], [8.5]), ends_in_place=True)
 ENDS_AT_THE_LIMIT = replace(ENDS_IN_PLACE, start=np.array([0.5, 0.5, 0]), max_steps=2, seed=3)
+# Here every episode ends in that way, even if the agent gives env.reset a seed of its own.
+ENDS_WITH_BOTH_FLAGS = replace(ENDS_IN_PLACE, max_steps=2)
 
 
 def all_legal(mdp: MDP) -> MDP:

@@ -59,6 +59,7 @@ def test_fitted_value_iteration_on_the_chain(impl):
 @example(mdp=all_costs(), table=[[1.0], [3.0]], width=1, sweeps=3)
 @example(mdp=chain(), table=[[1, 2], [3, 1], [0, 0]], width=2, sweeps=3)  # Whole numbers.
 @example(mdp=chain(), table=[[1e-4], [2e-4], [0.0]], width=1, sweeps=2)
+@example(mdp=chain(), table=[[1.0, 0.0], [1.0, 3e3], [0.0, 0.0]], width=2, sweeps=2)
 @example(mdp=untidy()[0], table=np.vander(np.arange(6) / 3, 3), width=3, sweeps=4)
 def test_fitted_value_iteration_fits_each_sweep(impl, mdp, table, width, sweeps):
     features = usable(mdp, [row[:width] for row in table])

@@ -9,7 +9,7 @@ from checker.expect import Mismatch, expect, expect_mdp, numbers, pair
 from checker.models import MDP
 from checker.runtime.child.sampling import EnvRecipe, RngRecipe
 from checker.strategies import rewards
-from checker.strategies.samples import ENDS_AT_THE_LIMIT, envs, line, loop, maze, rngs
+from checker.strategies.samples import ENDS_WITH_BOTH_FLAGS, envs, line, loop, maze, rngs
 
 from .sampling import place, played
 
@@ -142,11 +142,12 @@ def check_explore(impl, env, episodes, gamma, enough, r_max, rng=RNG):
 
 def test_explore_by_hand(impl):
     check_explore(impl, line([1, 3, 2]), 8, 0.5, 2, 5.0)
+    check_explore(impl, line([1, 3]), 12, 0.5, 5, 5.0)
 
 
 def test_explore_goes_on_from_a_truncation_but_not_from_a_termination(impl):
     check_explore(impl, loop(1, 3, max_steps=2), 3, 0.25, 1, 5.0)
-    check_explore(impl, ENDS_AT_THE_LIMIT, 3, 0.25, 1, 10.0)
+    check_explore(impl, ENDS_WITH_BOTH_FLAGS, 3, 0.25, 1, 10.0)
 
 
 def test_explore_plans_a_way_to_what_it_does_not_know(impl):
@@ -168,9 +169,20 @@ def test_explore_plans_with_the_numbers_that_it_is_given(impl):
     check_explore(impl, line([200, 300]), 3, 0.25, 1, 400.0)
 
 
+def test_explore_solves_each_model_accurately(impl):
+    """In s0, action 0 pays 1 and ends. Action 1 leads to s1 for good, which is worth a bit more."""
+    P, R = np.eye(3)[[[2, 1], [1, 1], [2, 2]]], [[1, 0], [1.001, 1.001], [0, 0]]
+    env = EnvRecipe(MDP(P, R, 1.0, [False, False, True]), max_steps=2)
+    check_explore(impl, env, 4, 0.5, 1, 2.0)
+
+
 @given(env=envs, episodes=st.integers(1, 4), enough=enoughs, r_max=ceilings, rng=rngs)
 def test_explore_follows_each_plan(impl, env, episodes, enough, r_max, rng):
     check_explore(impl, env, episodes, 0.25, enough, r_max, rng)
+
+
+def test_explore_lets_each_episode_have_its_own_luck(impl):
+    played(impl.explore(maze(ending=1), 101, 0.25, 1, 4.0, RNG), 101)
 
 
 def test_explore_plays_each_episode_to_the_end(impl):

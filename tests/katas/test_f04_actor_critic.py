@@ -7,11 +7,11 @@ import numpy as np
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from checker.expect import expect, pair
+from checker.expect import Mismatch, expect, pair
 from checker.oracle.gradients import softmax
 from checker.runtime.child.sampling import RngRecipe
 from checker.strategies import gammas, rewards
-from checker.strategies.samples import ENDS_AT_THE_LIMIT, alphas, envs, line, loop, maze, rngs
+from checker.strategies.samples import ENDS_WITH_BOTH_FLAGS, alphas, envs, line, loop, maze, rngs
 
 from .sampling import expect_follows, played
 
@@ -133,6 +133,7 @@ episode = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 2), rewards), min
 @given(theta=thetas, episodes=st.lists(episode, min_size=1, max_size=3), gamma=gammas)
 @example(theta=[[1.0, 0.0]], episodes=[[(0, 1, 3), (0, 1, 1), (0, 0, 2)], [(0, 0, 5)]], gamma=0.9)
 @example(theta=[[1.0, 0.0]], episodes=[[(0, 1, 3.0), (0, 0, 1.0)], [(0, 0, 5.0)]], gamma=0.0)
+@example(theta=[[900.0, 901.0], [-900.0, -900.0]], episodes=[[(0, 1, 3.0), (1, 0, 1.0)]], gamma=0.5)
 def test_sampled_gradient_is_the_mean_over_episodes(impl, theta, episodes, gamma):
     check_gradient(impl, theta, episodes, gamma)
 
@@ -184,7 +185,7 @@ def test_actor_critic_tells_the_two_flags_apart(impl):
     check_agent(impl, maze(0.3, max_steps=2), 3, 6, 0.5, 0.25, 0.5, 0.125)
     check_agent(impl, loop(8, 2, max_steps=2), 2, 2, 0.5, 0.25, 0.5, 0.125)
     check_agent(impl, replace(FORK, ends_in_place=True), 2, 1, 0.5, 0.25, 0.5, 0.125)
-    check_agent(impl, ENDS_AT_THE_LIMIT, 3, 1, 0.5, 0.25, 0.5, 0.125)
+    check_agent(impl, ENDS_WITH_BOTH_FLAGS, 3, 1, 0.5, 0.25, 0.5, 0.125)
 
 
 counts, betas = st.integers(1, 3), st.sampled_from([0.1, 0.02, 0.0])
@@ -212,3 +213,17 @@ def test_actor_critic_plays_each_episode_to_the_end(impl):
 
 def test_actor_critic_draws_from_its_latest_policy(impl):
     check_agent(impl, line([2, -1, 0], [-2, 0, 2]), 3, 250, 0.9, 0.5, 0.5, 2.0)
+
+
+def test_actor_critic_uses_new_random_numbers_in_each_episode(impl):
+    """Each episode is one step from a random start. With beta = 0, the policy stays the same."""
+    _, steps = played(impl.actor_critic(maze(ending=1), 2, 60, 0.5, 0.25, 0.5, 0.0, RNG), 120)
+    starts, actions = [step.state for step in steps], [step.action for step in steps]
+    if len(set(starts[:60])) == 1 or starts[:60] == starts[60:]:
+        law = "The first state of each episode is random, but your episodes repeat their starts."
+        raise Mismatch(law, mistake="seeds-repeat")
+    if actions[:60] == actions[60:]:
+        raise Mismatch(
+            "Both batches took the same 60 actions, as if each started a new generator with a "
+            "fixed seed. Use the `rng` that is passed in."
+        )

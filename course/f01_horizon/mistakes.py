@@ -7,6 +7,7 @@ import numpy as np
 
 from checker import oracle
 from checker.mistakes import Catalogue, Identity, same, step
+from checker.mistakes.catalogues.stopping import floor_too_high
 from checker.mistakes.catalogues.worlds import (
     COSTLY,
     LEAKY,
@@ -26,7 +27,7 @@ SHOP = world(P=np.eye(2)[[[0, 1], [1, 1]]], R=[[3, 0], [5, 0]], gamma=1)
 
 
 def induction(mdp: MDP, horizon: int, final: Array) -> Any:
-    V = table(mdp, steps(horizon), at_deadline(final, mdp.gamma))
+    V = table(mdp, steps(horizon), at_deadline(final, mdp.gamma, horizon))
     policies = [choosing.greedy(mdp, solving.lookahead(mdp, row)) for row in ahead(V)]
     return returned(V, kept(np.array(policies)))
 
@@ -36,13 +37,16 @@ steps.mistakes(horizon_one_short=lambda n: n - 1, horizon_one_long=lambda n: n +
 
 
 @step
-def at_deadline(final: Array, gamma: float) -> Array:
+def at_deadline(final: Array, gamma: float, horizon: int) -> Array:
     return final
 
 
 at_deadline.mistakes(
-    final_values_ignored=lambda final, gamma: 0 * final,
-    final_values_discounted_twice=lambda final, gamma: gamma * final,
+    final_values_ignored=lambda final, gamma, n: 0 * final,
+    final_values_discounted_twice=[
+        lambda final, gamma, n: gamma * final,
+        lambda final, gamma, n: gamma**n * final,
+    ],
 )
 
 
@@ -160,4 +164,5 @@ backward_induction = Catalogue(
     ],
     view=worth,
     without=[*solving.LOOK_ALIKE, *choosing.RARE, "policy-as-indices"],
+    signs=[floor_too_high],
 )

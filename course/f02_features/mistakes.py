@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from checker import oracle
 from checker.mistakes import Catalogue, Identity, Trial, always, each, step
+from checker.mistakes.catalogues.backup import in_place
 from checker.mistakes.catalogues.worlds import COSTLY, LEAKY, NOW_OR_LATER, ONE_WAY, SQUARE, TOLLS
 from checker.mistakes.trials import error_sign
 from checker.models import MDP, Array, chain
@@ -41,10 +43,24 @@ fit.mistakes(
 
 
 @step
+def swept(mdp: MDP, V: Array) -> Array:
+    return best_backup(mdp, V)
+
+
+# The fit ignores the targets of terminal states, so right code need not make them 0.
+swept.mistakes(
+    sweep_in_place=[
+        lambda mdp, V: in_place(lambda V: best_backup(mdp, V), V),
+        lambda mdp, V: in_place(lambda V: oracle.best(mdp, mdp.R + mdp.gamma * mdp.P @ V), V),
+    ]
+)
+
+
+@step
 def iterated(mdp: MDP, features: Array, sweeps: int) -> Array:
     w = np.full(features.shape[1], start())
     for _ in range(sweeps):
-        w = updated(w, features, best_backup(mdp, features @ w))
+        w = updated(w, features, swept(mdp, features @ w))
     return w
 
 

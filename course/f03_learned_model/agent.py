@@ -11,7 +11,7 @@ from checker.mistakes.sampled import Choices, Sampled
 from checker.mistakes.steps import Identity, Run
 from checker.models import Array
 from checker.runtime.child.sampling import EnvRecipe, RngRecipe, Sample, Transition
-from checker.strategies.samples import ENDS_IN_PLACE, line, loop, maze
+from checker.strategies.samples import ENDS_IN_PLACE, ENDS_WITH_BOTH_FLAGS, line, loop, maze
 from course.common.playing_signs import LOOP_FAULTS, samples_in
 from course.f03_learned_model.model import counted, optimistic
 
@@ -26,6 +26,9 @@ def written(steps: Steps) -> list[tuple[Any, ...]]:
 written.mistakes(
     truncation_recorded_as_the_end=lambda steps: written(
         [t._replace(terminated=t.terminated or t.truncated) for t in steps]
+    ),
+    termination_lost_at_the_limit=lambda steps: written(
+        [t._replace(terminated=t.terminated and not t.truncated) for t in steps]
     ),
     state_advanced_too_soon=lambda steps: written([t._replace(state=t.next_state) for t in steps]),
     state_not_advanced=lambda steps: written(
@@ -51,6 +54,10 @@ remembered.mistakes(
     plans_at_every_step=lambda steps, episode, enough: (steps, enough),
     plans_from_the_last_episode=lambda steps, episode, enough: (
         [taken for taken in steps if taken.episode == episode - 1],
+        enough,
+    ),
+    old_steps_counted_again=lambda steps, episode, enough: (
+        [taken for taken in steps for _ in range(episode - taken.episode)],
         enough,
     ),
     plans_without_optimism=lambda steps, episode, enough: remembered(steps, episode, 0),
@@ -124,6 +131,7 @@ explore = Sampled(
         (line([-3.5, -1.5, -2.5]), 5, 0.5, 2, 1.0, RngRecipe(2)),
         (loop(1.5, 3.5, 2.5, max_steps=3), 4, 0.5, 2, 5.0, RngRecipe(3)),
         (ENDS_IN_PLACE, 2, 0.5, 1, 10.0, RngRecipe(4)),
+        (ENDS_WITH_BOTH_FLAGS, 1, 0.5, 1, 10.0, RngRecipe(4)),
         (maze(ending=0.2, max_steps=3), 6, 0.5, 1, 4.0, RngRecipe(5)),
     ],
     Identity[Array](),

@@ -34,6 +34,9 @@ def tallied(steps: Steps, S: int, A: int) -> Array:
 tallied.mistakes(
     repeated_steps_counted_once=lambda *args: np.minimum(tallied(*args), 1),
     counts_start_at_one=lambda *args: tallied(*args) + 1,
+    end_is_the_last_real_state=lambda steps, S, A: tallied(
+        [(s, a, r, S - 1 if end else t, False) for s, a, r, t, end in steps], S, A
+    ),
     step_counted_backwards=lambda steps, S, A: tallied(
         [(s, a, r, t, end) if end else (t, a, r, s, end) for s, a, r, t, end in steps], S, A
     ),

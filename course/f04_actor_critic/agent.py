@@ -72,10 +72,11 @@ def looked_up(V: Array, states: Array, next_states: Array) -> Tables:
 looked_up.mistakes(
     values_swapped=lambda V, states, after: (V[after], V[states]),
     bootstraps_own_state=lambda V, states, after: (V[states], V[states]),
-    next_value_from_next_episode=lambda V, states, after: (
-        V[states],
-        V[np.append(states[1:], after[-1])],
-    ),
+    next_value_from_next_episode=[
+        lambda V, states, after: (V[states], V[np.append(states[1:], after[-1])]),
+        lambda V, states, after: (V[states], np.append(V[states[1:]], 0)),
+        lambda V, states, after: (V[states], np.roll(V[states], -1)),
+    ],
 )
 
 
@@ -87,6 +88,9 @@ def stored(terminated: Array, truncated: Array) -> tuple[Array, Array]:
 stored.mistakes(
     end_flags_swapped=lambda term, trunc: (trunc, term),
     truncation_taken_as_termination=lambda term, trunc: (term | trunc, trunc),
+    truncation_hides_termination=lambda term, trunc: (term & ~trunc, trunc),
+    next_value_kept_at_termination=lambda term, trunc: (term & False, term | trunc),
+    sum_crosses_truncation=lambda term, trunc: (term, trunc & False),
 )
 
 
@@ -97,6 +101,7 @@ def episode_ends(terminated: Array, truncated: Array) -> Array:
 
 episode_ends.mistakes(
     ends_miss_truncations=lambda term, trunc: term,
+    both_flags_miss_the_end=lambda term, trunc: term ^ trunc,
 )
 
 

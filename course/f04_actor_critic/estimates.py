@@ -90,6 +90,7 @@ stops.mistakes(
     sum_crosses_episodes=[lambda term, trunc: term & False, lambda term, trunc: term & trunc],
     sum_crosses_truncation=lambda term, trunc: term,
     sum_crosses_termination=lambda term, trunc: trunc,
+    both_flags_miss_the_end=lambda term, trunc: term ^ trunc,
     sum_stopped_one_step_off=[
         lambda term, trunc: _of_next(False, term | trunc),
         lambda term, trunc: _of_previous(term | trunc),

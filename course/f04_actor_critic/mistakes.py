@@ -8,7 +8,7 @@ import numpy as np
 from checker.mistakes import Catalogue, Trial
 from checker.models import Array
 from checker.runtime.child.sampling import RngRecipe
-from checker.strategies.samples import line, loop, maze
+from checker.strategies.samples import ENDS_WITH_BOTH_FLAGS, line, loop, maze
 from course.common.playing_signs import (
     POLICY_FAULTS,
     episodes_miscounted,
@@ -89,6 +89,7 @@ actor_critic = agent.SampledPair(
         (FORK, 3, 2, 0.7, 0.4, 0.6, 0.25, RngRecipe(1)),
         (loop(2.5, -1.5, max_steps=3), 2, 2, 0.8, 0.5, 0.35, 0.15, RngRecipe(2)),
         (replace(FORK, ends_in_place=True), 2, 1, 0.9, 0.3, 0.45, 0.7, RngRecipe(3)),
+        (ENDS_WITH_BOTH_FLAGS, 2, 2, 0.9, 0.3, 0.45, 0.7, RngRecipe(3)),
         (maze(0.3, max_steps=2, seed=1), 3, 5, 0.75, 0.6, 0.4, 0.2, RngRecipe(4)),
         (line([2, -1, 0.5]), 2, 250, 0.9, 0.5, 0.5, 3.0, RngRecipe(5)),
     ],

@@ -2,12 +2,13 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from checker.course import PACKAGE, Exercise
+from checker.course import PACKAGE, Course, Exercise
 from checker.course.source import parse, without_docstrings
 from checker.course.stubs import stub
 from checker.grade.report.structure import code_in, each_definition, structures
@@ -36,15 +37,20 @@ class Copy(NamedTuple):
 class Published:
     """Each kind of token gets a letter when it is first seen, so that code compares as text."""
 
-    def __init__(self, exercises: Sequence[Exercise]) -> None:
+    def __init__(self, course: Course) -> None:
+        self.graded = {name for exercise in course.exercises for name in exercise.functions}
         self._letters: dict[str, str] = defaultdict(lambda: chr(len(self._letters) % 50_000))
         self.stubs: dict[Place, str] = {}
         self._solutions: list[dict[Place, Original]] = [{}, {}, {}]
         self._taught: set[str] = set()
-        for exercise in exercises:
+        for exercise in course.select(()):
             self._read(exercise)
+
+    @cached_property
+    def _oracle(self) -> list[tuple[Original, set[str]]]:
+        """Each of its functions, with the runs of tokens in it that were not taught."""
         sources = [path.read_bytes() for path in sorted(PACKAGE.glob("oracle/*.py"))]
-        self._oracle = [
+        return [
             (Original(self.spelled(tokens), text), own)
             for source in sources
             for text, tokens in each_definition(source)
@@ -77,14 +83,14 @@ class Published:
 
     def _read(self, exercise: Exercise) -> None:
         handed_out = stub(exercise).encode()
-        for name, structure in structures(handed_out, exercise.functions).items():
+        for name, structure in structures(handed_out, exercise.functions, self.graded).items():
             self.stubs[exercise.id, name] = self.spelled(structure.tokens)
         ours = exercise.home / "solutions"
         paths = ours / exercise.file, exercise.solution, ours / "fast" / exercise.file
         for solution, path in zip(self._solutions, paths):
             source = path.read_bytes() if path.is_file() else b""
             lines = dict(without_docstrings(source))
-            for name, structure in structures(source, exercise.functions).items():
+            for name, structure in structures(source, exercise.functions, self.graded).items():
                 text = "\n".join(lines[n] for n in structure.lines if n in lines)
                 solution[exercise.id, name] = Original(self.spelled(structure.tokens), text)
                 self._taught |= _runs(self.spelled(structure.tokens))

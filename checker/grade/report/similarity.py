@@ -55,7 +55,7 @@ class Similarity:
 
     def __init__(self, course: Course, spool: Spool) -> None:
         self.exercises, self.spool = course.select(()), spool
-        self.published = Published(self.exercises)
+        self.published = Published(course)
         self.titles: set[str] = set()
         self.by_text: defaultdict[str, list[str]] = defaultdict(list)
 
@@ -89,7 +89,8 @@ class Similarity:
 
     def _written(self, modules: Mapping[str, bytes]) -> Iterator[Function]:
         for exercise in self.exercises:
-            found = structures(modules.get(exercise.id, b""), exercise.functions)
+            source = modules.get(exercise.id, b"")
+            found = structures(source, exercise.functions, self.published.graded)
             for name, structure in found.items():
                 tokens = self.published.spelled(structure.tokens)
                 if tokens != self.published.stubs.get((exercise.id, name)):

@@ -6,7 +6,7 @@ The code is parsed and never run.
 import ast
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from checker.course.source import UNPARSABLE, parse
@@ -23,9 +23,12 @@ class Structure(NamedTuple):
     lines: list[int]
 
 
-def structures(source: bytes, functions: Sequence[str]) -> dict[str, Structure]:
+def structures(
+    source: bytes, functions: Sequence[str], graded: Collection[str]
+) -> dict[str, Structure]:
+    """No `graded` function is a helper, so one file for everything reads as separate files do."""
     defined = _definitions(source)
-    helpers = {name: node for name, node in defined.items() if name not in functions}
+    helpers = {name: node for name, node in defined.items() if name not in graded}
     found = {}
     for name in filter(defined.__contains__, functions):
         tokens, reached = [], [defined[name]]
@@ -38,9 +41,9 @@ def structures(source: bytes, functions: Sequence[str]) -> dict[str, Structure]:
 
 def each_definition(source: bytes) -> Iterator[tuple[str, list[str]]]:
     """The text and the tokens of each function of a module, without those of its helpers."""
-    defined = _definitions(source)
+    defined, lines = _definitions(source), source.decode().splitlines()
     for node in defined.values():
-        yield ast.get_source_segment(source.decode(), node) or "", _tokens(node.body, defined, [])
+        yield "\n".join(lines[node.lineno - 1 : node.end_lineno]), _tokens(node.body, defined, [])
 
 
 def code_in(prose: str) -> Iterator[list[str]]:

@@ -101,14 +101,22 @@ def test_code_that_follows_the_lesson_is_no_evidence_against_a_classmate():
 
 def test_the_code_of_a_hint_is_taught():
     exercise = replace(E04, hints=("Try this. " + "\n".join(map(str.strip, ORIGINAL.split("\n"))),))
-    [structure] = structures(ORIGINAL.encode(), ["evaluation_sweep"]).values()
-    own = [p.own_tokens(p.spelled(structure.tokens)) for p in map(Published, ([E04], [exercise]))]
+    [structure] = structures(ORIGINAL.encode(), E04.functions, E04.functions).values()
+    published = [Published(Course((e,))) for e in (E04, exercise)]
+    own = [p.own_tokens(p.spelled(structure.tokens)) for p in published]
     assert own[1] < own[0] - 20
 
 
 def test_copies_of_the_solution_are_set_beside_it():
     submissions = {"a": [solved(E17), ORIGINAL], "b": [solved(E17), stub(E04)]}
     assert listed(submissions, E17, E04) == [(SOLUTIONS, "ab")]
+
+
+def test_one_file_for_everything_hides_no_copy():
+    e09 = COURSE.find("9")
+    apart = solved(E05), solved(e09)
+    submissions = {"a": apart, "b": ["".join(apart)] * 2}
+    assert listed(submissions, E05, e09) == [(SOLUTIONS, "ab")]
 
 
 def test_a_copy_of_the_oracle_is_listed():

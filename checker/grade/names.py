@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(things: Iterable[object]) -> str:
     """The first few, for a sentence."""
+    names = list(map(str, things))
     rest = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
     return ", ".join(names[:5]) + rest
 

@@ -14,6 +14,7 @@ from checker.course.source import is_reference, written
 from checker.grade import tree
 from checker.grade.choice import Offer, Version, offers
 from checker.grade.marks import Mark
+from checker.grade.names import listed
 from checker.grade.search import File, FileSearch, Upload
 from checker.runtime.child.accidents import printable
 from checker.runtime.child.code import MAX_BYTES
@@ -48,7 +49,7 @@ class Submission:
             modules[id], paths[id] = best.modules[id], best.paths[id]
             rivals = dict.fromkeys(v.paths[id] for v in versions if v.paths[id] != paths[id])
             if rivals or id not in paths[id].lower():
-                counted[paths[id], _listed(rivals)].append(id)
+                counted[paths[id], listed(rivals)].append(id)
         notes = [
             f"Graded {path} as {', '.join(ids)}"
             + (f". {rivals} also held work, and earned no more." if rivals else ".")
@@ -76,23 +77,23 @@ def read_submission(uploads: Sequence[Upload], course: Course) -> Submission:
     helpers = _beside(used, files, course)
     code = _together(helpers, {id: offered[0] for id, offered in judged.items()})
     versions = {e.id: _versions(e.id, judged, files, course) or [code] for e in course.select(())}
-    refusals = search.refusals[:MAX_REFUSALS]
     passed_over = _passed_over(search, [*used, *helpers.values()])
-    if not judged:
-        only = f", only {_listed(passed_over)}" if passed_over else ""
-        note = f"No exercise found{only}." if only or refusals else "The submission is empty."
-        return Submission(versions, code, [*refusals, note], passed_over, True, readable=False)
 
     work = {
         e: {name for v in versions[e.id] for name in written(v.modules.get(e.id, b""), e)}
         for e in course.select(())
     }
     unfinished = [e for e, functions in work.items() if functions != set(e.functions)]
-    unread = refusals + [r for e in unfinished for n in notebooks.values() for r in n.remarks(e)]
-    if documents := [path for path in search.others if _may_hold(path, unfinished)]:
-        unread.append(f"Not read, though it may hold missing work: {_listed(documents)}.")
+    unread = search.refusals[:MAX_REFUSALS]
+    unread += [r for e in unfinished for n in notebooks.values() for r in n.remarks(e)]
+    if not judged and passed_over:
+        unread.append(f"No exercise found, only {listed(passed_over)}.")
+    elif not judged:
+        unread.append("No exercise found." if unread else "The submission is empty.")
+    elif documents := [path for path in search.others if _may_hold(path, unfinished)]:
+        unread.append(f"Not read, though it may hold missing work: {listed(documents)}.")
     for id in versions:
-        if extra := _listed(offer.file.path for offer in found[id][MAX_RIVALS:]):
+        if extra := listed(offer.file.path for offer in found[id][MAX_RIVALS:]):
             unread.append(f"Not graded, as only {MAX_RIVALS} files are for {id}: {extra}.")
     in_doubt = bool(unread) or any(file.in_solutions for file in used)
     readable = not unread or any(work.values())
@@ -200,9 +201,3 @@ def _beside(chosen: list[File], files: list[File], course: Course) -> dict[str, 
     beside = [file for file in files if file.path.parent in folders and file.module.isidentifier()]
     beside.sort(key=lambda file: file.folder != "exercises")
     return {file.module: file for file in reversed(beside) if file.module not in course}
-
-
-def _listed(paths: Iterable[PurePosixPath | str]) -> str:
-    names = list(map(str, paths))
-    rest = " and more" if len(names) > 3 else ""
-    return ", ".join(names[:3]) + rest

@@ -138,6 +138,13 @@ def test_a_notebook_beats_a_stub_and_is_judged_beside_a_module_with_work(found, 
     assert [s.readable for s in submissions.values()] == [True, True, True, False]
 
 
+def test_a_lone_answer_in_a_text_cell_is_named(found):
+    mine = notebook("def evaluation_sweep():\n    return 0").replace('"code"', '"markdown"')
+    submission = found({"a/hw.ipynb": mine, "b/x.py": ""})["a"]
+    assert "Your evaluation_sweep is in a text cell" in submission.notes[0]
+    assert not submission.readable
+
+
 def test_our_solutions_beside_the_stubs_are_not_the_students_work(found, work):
     files = {f"exercises/{E04}": work.e04_stub, f"solutions/{E04}": work.e04}
     submission = found({f"a/{name}": text for name, text in files.items()} | {"z/x": ""})["a"]

@@ -51,6 +51,11 @@ class Attempt:
     def passes(self) -> int:
         return sum(outcome.passed for outcome in self.outcomes.values())
 
+    @property
+    def rank(self) -> tuple[int, int]:
+        """In a tie, the student is told about the version that only a hidden check fails."""
+        return self.passes, sum(f.hidden for o in self.outcomes.values() for f in o.failures)
+
     def mark(self) -> Mark:
         exercise, outcomes = self.exercise, self.outcomes.values()
         score = round(exercise.points * self.passes / len(exercise.functions), 6)
@@ -97,8 +102,8 @@ class Marking:
         self.is_broken = functools.cache(lambda judge, exercise: judge.is_broken(exercise, worker))
 
     def best(self, id: str) -> Attempt:
-        """The first of those with the most passes, unless one that was not finished may beat it."""
-        best = max(self.attempts[id], key=lambda attempt: attempt.passes)
+        """The first of those that rank highest, unless one that was not finished may beat it."""
+        best = max(self.attempts[id], key=lambda attempt: attempt.rank)
         trouble = "" if self._is_perfect(id) else max(a.trouble for a in self.attempts[id])
         return replace(best, trouble=trouble)
 
@@ -167,7 +172,8 @@ class Marking:
             if private:
                 outcome = self._censored(outcome, outcomes[function], attempt)
             outcome.swapped = [] if outcome.todo else _swapped(stand_ins, failing)
-            outcomes[function] = outcome
+            if not outcome.failures or outcome.failures != outcomes[function].failures:
+                outcomes[function] = outcome  # Otherwise the references made no difference.
 
         everything = list(dict.fromkeys([*failing, *stand_ins.called]))
         second = None if outcomes[function].passed or everything == failing else mixed(everything)

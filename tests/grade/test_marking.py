@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from checker.course import CourseError
+from checker.course import CourseError, assignment
 from checker.engine.checks import checks_of
 from checker.engine.verify import verify
 from checker.grade import marking
@@ -77,6 +77,11 @@ def test_a_mistake_of_its_own_still_costs(marks, work):
 
 def test_a_right_prerequisite_is_not_swapped(marks, work):
     assert marks(work.e01, work.e30.replace("2 *", "3 *"))[1].swapped == []
+
+
+def test_a_reference_that_makes_no_difference_is_not_named(marks, work):
+    second = marks(WRONG, f"{work.e30}1 / 0\n")[1]
+    assert (second.score, second.swapped) == (0, [])
 
 
 def test_two_mistakes_that_cancel_keep_the_mark_that_check_gave(marks, work):
@@ -172,6 +177,16 @@ def test_hidden_checks_count_for_our_exercises_and_an_instructors(own, write, wo
     flaw = "\nright = {0}\ndef {0}(rewards, gamma): return right(rewards, gamma) + (gamma == 0.123)"
     flawed = [source + flaw.format(f) for source, f in zip([work.e01, work.e30], names.values())]
     assert [(m.score, m.failures[0].hidden) for m in marks(*flawed, seed=seed)] == [(0, True)] * 2
+
+
+def test_of_two_versions_that_tie_the_one_that_only_a_hidden_check_fails_counts(
+    own, write, worker, work
+):
+    write(own, {"tests/hidden/test_e01_returns.py": HIDDEN.format("discounted_return", 1)})
+    course = assignment.read(write(own, {"kata.toml": "points.e01 = 1"}) / "kata.toml")
+    versions = [Version(FOLDER, {"e01_returns": text.encode()}) for text in (WRONG, work.e01)]
+    [marked] = marking.mark(course, {"e01_returns": versions}, worker)
+    assert (marked.score, marked.version, marked.failures[0].hidden) == (0, 1, True)
 
 
 def test_a_hidden_check_that_the_reference_fails_is_reported(own, write):

@@ -25,10 +25,9 @@ def kept_seed(course: Course, spare: Path, say: Callable[[str], None], news: str
 
     `spare` keeps it if there is no assignment file, or its folder is a workspace or read-only.
     """
-    places = [spare]
-    if course.file and not (course.file.parent / "exercises").is_dir():
-        places.insert(0, course.file.with_suffix(".seed"))
-    for path in filter(Path.is_file, places):
+    beside = [course.file.with_suffix(".seed")] if course.file else []
+    places = [*(path for path in beside if not path.with_name("exercises").is_dir()), spare]
+    for path in filter(Path.is_file, places + beside):  # It may have become a workspace since.
         return read_seed(path)
 
     seed = 1 + secrets.randbits(62)

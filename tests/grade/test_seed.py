@@ -20,6 +20,12 @@ def test_a_workspace_never_gets_a_seed(course, tmp_path):
     assert not list(tmp_path.glob("*.seed"))
 
 
+def test_the_seed_still_counts_once_its_folder_has_become_a_workspace(course, tmp_path):
+    first = private_seed(course(""), tmp_path / "spare", print)
+    (tmp_path / "exercises").mkdir()
+    assert private_seed(course(""), tmp_path / "spare", print) == first
+
+
 def test_private_cases_can_be_turned_off(course, tmp_path):
     assert private_seed(course("private_cases = false"), tmp_path / "spare", print) == 0
 

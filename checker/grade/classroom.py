@@ -160,7 +160,7 @@ class Classroom:
     ) -> None:
         if not (downloaded := [row for row in rows if row.student.platform]):
             return
-        safe, held = files.without_leaks(downloaded)
+        safe, held = files.without_leaks(downloaded, self.sheet.people if self.sheet else [])
         wanted = [student for student in safe if student.name not in overruled]
         left_out = files.write_zip(wanted)
         if count := len(wanted) - len(left_out):
@@ -170,7 +170,7 @@ class Classroom:
             self.say(f"{feedback.ZIP} leaves out those with another mark in the sheet: {names}.")
         if held:
             names = listed([student.name for student in held])
-            self.say(f"Send these their own feedback, as Canvas shows it to their group: {names}.")
+            self.say(f"Send these their own feedback, as an upload may show it to others: {names}.")
         if left_out:
             self.say(f"The platform can't take feedback that way for {listed(left_out)}.")
 

@@ -13,6 +13,7 @@ from checker.grade.choice import Version
 from checker.grade.marks import Mark, stand_ins
 from checker.grade.outputs import Outputs, digest_of
 from checker.grade.platforms import canvas, moodle
+from checker.grade.platforms.sheet import Person
 from checker.grade.roster import Student
 from checker.grade.rows import Row
 from checker.grade.tables import number
@@ -71,8 +72,10 @@ class FeedbackFiles:
         paths = set(map(_path, self.outputs.folder.glob("feedback/*.txt")))
         return sorted(filter(self.outputs.is_edited, paths.difference(self.paths.values())))
 
-    def without_leaks(self, rows: Sequence[Row]) -> tuple[list[Student], list[Student]]:
-        """Whose files to return, and whose to hold back.
+    def without_leaks(
+        self, rows: Sequence[Row], people: Sequence[Person]
+    ) -> tuple[list[Student], list[Student]]:
+        """Whose files to return, and whose to hold back. `people` are those of the sheet.
 
         Canvas posts a file to every member of its student's group. So members who have files of
         their own share one if all of those say the same, and otherwise they get none.
@@ -85,7 +88,7 @@ class FeedbackFiles:
             students = [row.student for row in team]
             texts = {self.read(student).removeprefix(student.name) for student in students}
             is_personal = any(row.overridden and _group(row.student) for row in team)
-            if len(texts) > 1 or is_personal:
+            if len(texts) > 1 or is_personal or _has_an_outsiders_id(students[0], people):
                 held += students
             else:
                 returned.append(students[0])
@@ -108,6 +111,12 @@ class FeedbackFiles:
                 else:
                     left_out.append(student.name)
         return left_out
+
+
+def _has_an_outsiders_id(student: Student, people: Sequence[Person]) -> bool:
+    """Some versions of Moodle read the id of a group's file as that of a participant."""
+    match = student.match
+    return match.is_group and any(p.id == student.id and p not in match.people for p in people)
 
 
 def _group(student: Student) -> str:
@@ -159,7 +168,7 @@ def explanation(mark: Mark) -> str:
     if mark.trouble:
         parts.append(f"This could not be graded ({mark.trouble}). Ask your instructor.")
     if mark.swapped:
-        parts.append(f"Graded with a right version of {stand_ins([mark])} in place of yours.")
+        parts.append(f"Calls of {stand_ins([mark])} went to a right version, not to yours.")
     for todo in mark.todo:
         parts.append(f"{todo} is not written yet." if " in " in todo else f"{todo} is missing.")
     parts = [textwrap.fill(part, WIDTH) for part in parts]

@@ -74,7 +74,8 @@ def make_row(
         change = f"The instructor set the total to {number(override.total)}"
         if submission.readable:
             change += f" (the checks gave {number(earned)})"
-        row.adjustments = [f"{change}: {override.reason}" if override.reason else f"{change}."]
+        change += f": {override.reason}" if override.reason else ""
+        row.adjustments = [change if change.endswith((".", "!", "?")) else f"{change}."]
         return row
 
     row.review = list(_doubts(row, submission, marks))

@@ -81,7 +81,7 @@ class Rule(Enum):
     SAME = "the mark is the same"
     EXCUSED = "an excusal is always kept"
     OVERRIDE = "there is an override"
-    RAISED = "the work now earns more"
+    RAISED = "the new mark is higher"
     LOWERED = "you gave --lower"
     NOT_LOWERED = "a mark is lowered only with --lower"
     MISSING_ZERO = "the 0 seems to be Canvas's own, for missing work"
@@ -124,7 +124,7 @@ def decide(cell: Cell, offer: Offer, policy: Policy) -> Rule:
     was_there = same(cell.text, cell.past.filled)
     if was_there and offer.override not in (None, cell.past.override):
         return Rule.OVERRIDE
-    was_missing = offer.late or (was_there and cell.past.missing)
+    was_missing = offer.late or offer.override is not None or (was_there and cell.past.missing)
     is_first_zero = same(cell.text, "0") and not cell.typed and not cell.past.had_mark
     if policy.zero_for_missing and was_missing and is_first_zero:
         return Rule.MISSING_ZERO

@@ -39,7 +39,7 @@ def test_an_override_marks_work_that_could_not_be_read_or_never_came(term):
     term.fill(export=term.canvas())
     assert term.column("Katas (8)") == ["6", "", "4"]
     assert term.totals == {"aaltoann": "3", "Cole, Cy": "2"}
-    assert term.read("feedback/Cole, Cy.txt").endswith("to 2: By mail\n")
+    assert term.read("feedback/Cole, Cy.txt").endswith("to 2: By mail.\n")
     assert term.read("review.txt") == ""
 
 

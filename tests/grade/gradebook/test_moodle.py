@@ -40,6 +40,13 @@ def test_a_groups_id_never_passes_for_a_participants(term):
     assert term.column("Grade") == ["4", "4", "8", "", ""]
 
 
+def test_a_groups_feedback_is_not_returned_under_an_outsiders_id(term):
+    folders = "Team 1.1_3", "Team Blue_9", "Team 11_5"
+    term.hand_in({f"{name}_assignsubmission_file/": 1 for name in folders})
+    assert "may show it to others: Team 1.1." in term.fill(export=TEAMS)
+    assert [name.partition("_")[0] for name in term.returned] == ["Team 11", "Team Blue"]
+
+
 def test_a_name_that_fits_a_group_and_a_person_stops_the_run(term):
     term.hand_in({"3_9_assignsubmission_file/": 4})
     term.write({"overrides.csv": "student,total\n3,1"})

@@ -69,6 +69,13 @@ def test_the_zero_for_missing_work_gives_way_and_no_other_mark_does(term):
     assert term.column(KATAS) == ["0.00", "0.00", "6"]
 
 
+def test_the_zero_for_missing_work_gives_way_to_an_override(term):
+    term.hand_in({ANN: 3})
+    term.write({"overrides.csv": "student,total,reason\n12,3,By mail\n13,3,By mail"})
+    term.fill(export=term.canvas("", "0.00", "1.00"))
+    assert term.column(KATAS) == ["6", "6", "1.00"]
+
+
 def test_a_canvas_group_is_not_given_one_members_mark(term):
     term.hand_in({"red_11_901_": 1, CY: 4})
     term.write({"groups.csv": "student,group\n11,Red\n12,Red"})
@@ -88,7 +95,7 @@ def test_canvas_is_given_no_feedback_that_is_for_one_member_alone(term, groups):
     term.fill(export=term.canvas())
     assert len(term.returned) == 2
     term.write({"overrides.csv": "student,total,reason\nbo,3,Was ill"})
-    assert "their group: aaltoann, östbo." in term.fill()
+    assert "to others: aaltoann, östbo." in term.fill()
     assert [*term.returned] == [f"{CY}e01_returns.py"]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from checker.cli.setup import assignment_option, chosen_course
-from checker.course import Course, CourseError
+from checker.course import Course, CourseError, counted
 
 
 @click.command()
@@ -44,7 +44,7 @@ def verify(names: tuple[str, ...], assignment_file: Path | None, seeds: int) -> 
         except CourseError as error:
             audit.faults.append(str(error))
         verdict = click.style("unsound", "red") if audit.faults else click.style("sound  ", "green")
-        counts = f"{audit.right} right versions, {audit.wrong} wrong"
+        counts = f"{counted(audit.right, 'right version')}, {audit.wrong} wrong"
         click.echo(f"{audit.id:32} {verdict}  {counts}")
         for fault in audit.faults:
             click.echo(f"    {fault}")
@@ -52,8 +52,8 @@ def verify(names: tuple[str, ...], assignment_file: Path | None, seeds: int) -> 
     names_given = {name for audit in audits for name in audit.names}
     faults = sum(len(audit.faults) for audit in audits)
     click.echo(
-        f"\n{right} right versions and {wrong} wrong ones, with {len(names_given)} names: "
-        f"{faults} faults."
+        f"\n{counted(right, 'right version')} and {counted(wrong, 'wrong one')}, "
+        f"with {counted(len(names_given), 'name')}: {counted(faults, 'fault')}."
     )
     raise SystemExit(1 if faults else 0)
 

@@ -115,7 +115,8 @@ def _functions(exercise: Exercise, question: Question) -> tuple[Function, dict[s
     catalogue = catalogue_of(exercise, question.function)
     mistakes = {m.entry.name: m for m in reversed(catalogue.mistakes)} if catalogue else {}
     if unknown := question.mistakes.keys() - mistakes.keys():
-        raise CourseError(f"{where} has {min(unknown)}, which is not among its known mistakes.")
+        known = ", ".join(sorted(mistakes)) or "there are none"
+        raise CourseError(f"{where} has {min(unknown)}, which is not among its mistakes: {known}.")
 
     def solution(*args: Any, **kwargs: Any) -> Any:
         return reference_for(exercise).call(question.function, args, kwargs)

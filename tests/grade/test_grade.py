@@ -2,9 +2,13 @@
 
 import re
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+
+from checker.grade import batch
+from checker.grade.marking import mark
 
 E01, E04 = "e01_returns.py", "e04_evaluation.py"
 GRADE = "grade", "class.zip", "--out", "out", "--no-sandbox"
@@ -64,6 +68,18 @@ def test_the_gradebook_is_a_filled_copy(graded):
     assert b"right,5,\n" in (graded / "sheet.csv").read_bytes()
 
 
+@pytest.fixture
+def in_this_process(monkeypatch, worker):
+    """Marking uses the tests' own worker, so that no process has to start."""
+
+    def start(grader, jobs):
+        monkeypatch.setattr(batch, "_mark", lambda work: mark(grader.course, work, worker))
+        return ThreadPoolExecutor(1)
+
+    monkeypatch.setattr(batch, "_processes", start)
+
+
+@pytest.mark.usefixtures("in_this_process")
 def test_new_points_are_graded_afresh_and_the_old_gradebook_is_kept(
     tmp_path, write, zipped, kata, grades, work
 ):
@@ -74,6 +90,7 @@ def test_new_points_are_graded_afresh_and_the_old_gradebook_is_kept(
     assert b"a,1,1" in (tmp_path / "out/grades.previous.csv").read_bytes()
 
 
+@pytest.mark.usefixtures("in_this_process")
 def test_turning_locate_off_takes_the_edits_out_of_the_feedback(
     tmp_path, write, zipped, kata, work
 ):
@@ -96,6 +113,13 @@ def test_a_students_assignment_file_is_never_used(tmp_path, write, kata):
     assert "can't be trusted" in said
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 @pytest.mark.dev
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_an_interrupted_run_resumes(
@@ -114,8 +138,7 @@ def test_an_interrupted_run_resumes(
         run.send_signal(getattr(signal, how))
         run.wait(60)
     assert not (tmp_path / "out/grades.csv").exists()
-    survivors = psutil.wait_procs(children, timeout=5)[1]
-    assert all(process.status() == psutil.STATUS_ZOMBIE for process in survivors)
+    wait_for(lambda: all(map(has_ended, children)))
 
     gate.touch()
     kata(*GRADE, cwd=tmp_path)

@@ -27,6 +27,12 @@ def in_the_instructors_folder(own, monkeypatch):
     monkeypatch.chdir(own)
 
 
+@pytest.fixture
+def no_wheel(monkeypatch):
+    """Packing it takes most of the time of `kata init`."""
+    monkeypatch.setattr(starter, "students_wheel", lambda course: ("checker.whl", b"wheel"))
+
+
 def unpacked(files):
     """The files, with those inside the wheel in its place."""
     [name] = [name for name in files if name.endswith(".whl")]
@@ -79,6 +85,7 @@ def test_a_hand_out_has_stubs_and_prerequisites_and_nothing_private(own, kata, w
 
 
 @pytest.mark.parametrize("text", ["[points]\ne19 = 1", "format = 1"])
+@pytest.mark.usefixtures("no_wheel")
 def test_even_a_checker_that_has_the_answers_gives_none_in_a_hand_out(own, kata, write, text):
     write(own, {"kata.toml": text})
     kata("init", "../student")
@@ -88,22 +95,26 @@ def test_even_a_checker_that_has_the_answers_gives_none_in_a_hand_out(own, kata,
     assert (exercise.fast_solution, exercise.variants, exercise.may_locate) == (None, [], False)
 
 
+@pytest.mark.usefixtures("no_wheel")
 def test_the_instructor_may_allow_the_located_edit(own, kata, write):
     write(own, {"kata.toml": "locate = true\n[points]\ne01 = 1"})
     kata("init", "../student")
     assert Workspace.find(own.parent / "student").course.find("1").may_locate
 
 
+@pytest.mark.usefixtures("no_wheel")
 def test_a_learners_own_workspace_withholds_nothing(own, kata):
     kata("init", "mine", cwd="..")
     assert Workspace.find(own.parent / "mine").course == built_in()
 
 
+@pytest.mark.usefixtures("no_wheel")
 def test_init_warns_of_an_earlier_homeworks_answers(own, kata, write):
     write(own.parent, {"week 1/kata.toml": "[points]\ne01 = 1", "other/kata.toml": "not TOML"})
     assert re.search(r"answers to e01_returns, which .*week 1", kata("init", "../student"))
 
 
+@pytest.mark.usefixtures("no_wheel")
 def test_init_overwrites_nothing_and_names_the_files_that_differ(own, kata, write, work):
     kata("init", "../student")
     edited = write(own.parent / "student", {"exercises/e04_evaluation.py": "mine"})
@@ -113,12 +124,14 @@ def test_init_overwrites_nothing_and_names_the_files_that_differ(own, kata, writ
     assert (edited / "exercises/e04_evaluation.py").read_bytes() == b"mine"
 
 
+@pytest.mark.usefixtures("no_wheel")
 def test_a_folder_that_has_been_used_is_not_offered_as_a_hand_out(own, kata, write, work):
     assert "zip that folder" in kata("init", "../student")
     write(own.parent / "student", {".kata/backups/1/e04_evaluation.py": work.e04})
     assert "start from an empty one" in kata("init", "../student")
 
 
+@pytest.mark.usefixtures("no_wheel")
 def test_a_full_disk_leaves_no_empty_file_and_a_rerun_finishes(own, kata, write, monkeypatch, work):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")

@@ -89,6 +89,21 @@ def test_two_mistakes_that_cancel_keep_the_mark_that_check_gave(marks, work):
     assert (second.score, second.swapped) == (2, [])
 
 
+@pytest.mark.dev
+def test_a_right_prerequisite_that_is_too_slow_for_its_caller_costs_nothing(
+    own, write, worker, work
+):
+    (own / "answers/e01_returns.py").unlink()
+    e01 = work.e01 + (
+        "right = discounted_return\n"
+        "def discounted_return(rewards, gamma):\n"
+        "    while gamma == 0.123: pass\n"
+        "    return right(rewards, gamma)\n"
+    )
+    e30 = work.e30.replace("2 *", "discounted_return([], 0.123) + 2 *")
+    assert [m.score for m in marker(own, write, worker)(e01, e30)] == [1, 2]
+
+
 def test_a_students_helper_survives_the_swap(marks, work):
     e30 = work.e30.replace("import discounted_return", "import TWO, discounted_return")
     assert marks(WRONG + "TWO = 2\n", e30.replace("2 *", "TWO *"))[1].score == 2

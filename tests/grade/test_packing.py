@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from importlib.util import cache_from_source
 from pathlib import Path
 
 import pytest
@@ -106,16 +107,33 @@ def test_trimming_keeps_what_a_definition_uses():
     )
 
 
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """Gives a folder with just these files. Those that were there before stay compiled."""
+    folder, present = tmp_path_factory.mktemp("installed"), {}
+
+    def install(files):
+        for name, _ in present.items() - files.items():
+            (folder / name).unlink()
+            Path(cache_from_source(folder / name)).unlink(missing_ok=True)
+        for name, data in files.items() - present.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        present.clear()
+        present.update(files)
+        return folder
+
+    return install
+
+
 @pytest.mark.dev
 @pytest.mark.parametrize("id", IDS)
-def test_each_exercise_alone_has_all_that_it_needs(tmp_path, id):
+def test_each_exercise_alone_has_all_that_it_needs(tmp_path, installed, id):
     files = checker_files(set_in(tmp_path, f"[points]\n{id} = 1"))
     for name, data in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_bytes(data)
         for script in re.findall(r'from "\./(\w+\.js)"', data.decode()):
             assert f"{name.rpartition('/')[0]}/{script}" in files
-    said = subprocess.check_output([sys.executable, "-c", NAMES, id], cwd=tmp_path)
+    said = subprocess.check_output([sys.executable, "-c", NAMES, id], cwd=installed(files))
     exercise = built_in()[id]
     found = filter(None, (catalogue_of(exercise, name) for name in exercise.functions))
     assert json.loads(said) == [[*m.entry] for catalogue in found for m in catalogue.mistakes]

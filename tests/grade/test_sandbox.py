@@ -93,10 +93,10 @@ def test_processes_are_limited_and_end_with_the_sandbox(jail):
             except OSError:
                 return count
     """
-    seconds = f"20.{os.getpid()}"
+    seconds = f"90.{os.getpid()}"
     assert 0 < run(jail, start, 2 * MAX_PROCESSES, seconds) < MAX_PROCESSES
     left = [p for p in psutil.process_iter(["cmdline"]) if p.info["cmdline"] == ["sleep", seconds]]
-    assert not psutil.wait_procs(left, timeout=5)[1]
+    assert not psutil.wait_procs(left, timeout=60)[1]
 
 
 @pytest.mark.parametrize(

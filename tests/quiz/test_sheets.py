@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from checker.course import CourseError, assignment, built_in
+from checker.course.assignment import as_toml
 from checker.course.handout import for_students
 from checker.grade.quiz import MAX_SHEETS, write_sheets
 from checker.grade.seed import private_seed
@@ -126,7 +127,7 @@ def test_there_must_be_a_question(run, course):
 
 def test_the_key_never_goes_where_students_get_it(run, course, tmp_path):
     starter.create(tmp_path / "site", {RECORD: b"{}"})
-    starter.create(tmp_path / "hand-out", starter.files(for_students(course)))
+    starter.create(tmp_path / "hand-out", {"kata.toml": as_toml(for_students(course)).encode()})
     for kind in ("site", "hand-out"):
         with pytest.raises(CourseError, match=f"is a {kind}"):
             run(out=tmp_path / kind / "new" / "quiz")

@@ -111,4 +111,5 @@ def term(tmp_path, monkeypatch, kata, write, zipped):
     (tmp_path / "homework 1").mkdir()
     monkeypatch.chdir(tmp_path / "homework 1")
     monkeypatch.setattr(Classroom, "_graded", marks_as_claimed)
+    monkeypatch.setattr("os.fsync", lambda file: None)
     return Term(kata, write, zipped)

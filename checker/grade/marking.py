@@ -97,7 +97,6 @@ class Marking:
         given = [e for e in course.exercises if e.given and e.solution.is_file()]
         self.given = {exercise.id: exercise.solution.read_bytes() for exercise in given}
         self.attempts: dict[str, list[Attempt]] = {}
-        self.right: set[tuple[bytes, str]] = set()  # A module, and a function that passes in it.
         self.judges: dict[frozenset[tuple[str, bytes]], Judge] = {}
         self.is_broken = functools.cache(lambda judge, exercise: judge.is_broken(exercise, worker))
 
@@ -147,7 +146,6 @@ class Marking:
     def _as_handed_in(self, attempt: Attempt) -> None:
         exercise, code = attempt.exercise, attempt.code
         result = self._judge(code).check_alone(exercise, self.worker)
-        self.right |= {(code.modules[exercise.id], function) for function in result.passed}
         attempt.outcomes = {f: self._outcome(result, f, code) for f in exercise.functions}
 
     def _with_references(self, attempt: Attempt, function: str, private: bool) -> None:
@@ -181,13 +179,14 @@ class Marking:
             outcomes[function] = Outcome([], [], _swapped(stand_ins, everything))
 
     def _failing(self, stand_ins: StandIns) -> list[str]:
-        """The earlier functions that are not known to pass as they are."""
+        """The earlier functions that have not earned their marks, as this code has them."""
 
         def passes(function: str, home: Exercise) -> bool:
             source = stand_ins.code.modules.get(home.id, b"")
-            if home.is_set:
-                return (source, function) in self.right
-            return home.solution.is_file() and source == home.solution.read_bytes()
+            if not home.is_set:
+                return home.solution.is_file() and source == home.solution.read_bytes()
+            same = [a for a in self.attempts[home.id] if a.code.modules.get(home.id) == source]
+            return any(a.outcomes[function].passed for a in same if a.outcomes)
 
         return [name for name, home in stand_ins.homes.items() if not passes(name, home)]
 

@@ -97,6 +97,8 @@ def without_its_text(found: Feedback, safe: list[Feedback], id: str, code: Versi
     # A name can come from the code too, but then it has no advice, unless that is for an error.
     is_diagnosed = found.advice and (found.kind == "wrong" or found.mistake in table())
     name, advice = (found.mistake, found.advice) if is_diagnosed else ("", "")
+    if name in table() and "{" in table()[name].advice:  # The code gave a number for it.
+        advice = ""
     shown = Failure(found.check, found.function, "wrong", f"{problem} {LEFT_OUT}", name)
     text = _text(replace(shown, advice=advice, file=f"{id}.py"), code)
     names = [name] if name else []

@@ -9,6 +9,7 @@ from checker.engine.checks import checks_of
 from checker.engine.verify import verify
 from checker.grade import marking
 from checker.grade.choice import Version
+from checker.grade.marks import Feedback, without_its_text
 from checker.grade.references import try_references
 from checker.grade.submission import FOLDER
 from checker.runtime.child.code import Code
@@ -139,6 +140,13 @@ def test_feedback_has_no_text_made_beside_an_instructors_solution(own, write, wo
     assert second.swapped == ["e01_returns.discounted_return"]
     assert "doubled_return" in second.failures[0].text
     assert not [text for text in ("xyzzy", "120120") if text in repr(second)]
+
+
+def test_advice_has_no_number_made_beside_an_instructors_solution():
+    advice = "Your answer is always 120120 times the right one."
+    found = Feedback("f", "wrong", "", "constant-factor", advice, advice)
+    shown = without_its_text(found, [], "e01_returns", Version(FOLDER, {}))
+    assert shown.mistake == "constant-factor" and "120120" not in repr(shown)
 
 
 def test_a_later_exercise_cannot_pass_on_what_an_earlier_one_kept(own, write, worker, work):

@@ -113,6 +113,17 @@ def test_a_right_function_keeps_the_argument_that_its_learner_added(graded):
     assert [m.score for m in graded("e04 = 2, e05 = 2, e08 = 2", files)[0]] == [2, 1, 2]
 
 
+def test_a_function_that_fails_only_through_another_is_not_replaced(graded):
+    e09 = (
+        solution("9")
+        .replace("V: Array) -> Array", "V, extra=0)")
+        .replace("optimality_sweep(mdp, V)", "optimality_sweep(mdp, V, extra=0)")
+    )
+    assert e09.count("extra=0") > 1
+    marks, _ = graded("e05 = 2, e09 = 2", {E05.file: solution("5") + WRONG_Q, "e09_hw.py": e09})
+    assert (marks[1].score, marks[1].swapped) == (2, ["e05_q_values.compute_Q"])
+
+
 @pytest.mark.parametrize("better", ["exercises/e04_evaluation.py", "old/e04_evaluation.py", "a.py"])
 def test_the_better_of_rival_files_counts(graded, better):
     files = dict.fromkeys([f"exercises/{E04.file}", f"old/{E04.file}"], solution("4") + BAD_SWEEP)

@@ -4,7 +4,7 @@ import ast
 import functools
 from collections.abc import Mapping
 
-from checker.course.source import UNPARSABLE, parse
+from checker.course.source import tree_of
 
 
 @functools.lru_cache(maxsize=256)
@@ -14,12 +14,8 @@ def imports_of(source: bytes) -> frozenset[str]:
     A module of the same folder has its bare name, however it is imported. What comes after
     `from scipy import` may be a module too, so that gives "scipy.stats" as well as "scipy".
     """
-    try:
-        tree = parse(source.decode("utf-8-sig", "replace"))
-    except UNPARSABLE:
-        return frozenset()
     names: set[str] = set()
-    for node in ast.walk(tree):
+    for node in ast.walk(tree_of(source)):
         match node:
             case ast.Import():
                 names.update(alias.name for alias in node.names)
@@ -37,10 +33,7 @@ def imports_of(source: bytes) -> frozenset[str]:
 @functools.lru_cache(maxsize=256)
 def names_used(source: bytes) -> frozenset[str]:
     """The full names that a module uses of what it imports: "numpy.eye" for `np.eye`."""
-    try:
-        nodes = list(ast.walk(parse(source.decode("utf-8-sig", "replace"))))
-    except UNPARSABLE:
-        return frozenset()
+    nodes = list(ast.walk(tree_of(source)))
     bound: dict[str, str] = {}
     for node in nodes:
         if isinstance(node, ast.ImportFrom):

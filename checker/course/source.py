@@ -2,7 +2,6 @@
 
 import ast
 import codecs
-import contextlib
 import functools
 import warnings
 
@@ -15,6 +14,14 @@ def parse(source: str | bytes) -> ast.Module:
     """Raises one of UNPARSABLE if it is not Python."""
     with warnings.catch_warnings(action="ignore"):  # Such as for "\d" in a learner's string.
         return ast.parse(source)
+
+
+def tree_of(source: bytes) -> ast.Module:
+    """A file's syntax tree, however it was saved. It is empty if the file is not Python."""
+    try:
+        return parse(source.decode("utf-8-sig", "replace"))
+    except UNPARSABLE:
+        return ast.Module([], [])
 
 
 def same_text(one: bytes, other: bytes) -> bool:
@@ -77,11 +84,10 @@ def without_docstrings(source: bytes) -> list[tuple[int, str]]:
     """A module's numbered lines, for a person to read. Its docstrings are mostly the stub's."""
     lines = [line.decode("utf-8-sig", "replace").rstrip() for line in source.splitlines()]
     hidden: set[int] = set()
-    with contextlib.suppress(*UNPARSABLE):
-        module = parse(source)
-        for owner in [module, *module.body]:
-            if isinstance(owner, ast.Module | ast.FunctionDef) and ast.get_docstring(owner):
-                docstring = owner.body[0]
-                if not lines[docstring.lineno - 1][: docstring.col_offset].strip():
-                    hidden.update(range(docstring.lineno, (docstring.end_lineno or 0) + 1))
+    module = tree_of(source)
+    for owner in [module, *module.body]:
+        if isinstance(owner, ast.Module | ast.FunctionDef) and ast.get_docstring(owner):
+            docstring = owner.body[0]
+            if not lines[docstring.lineno - 1][: docstring.col_offset].strip():
+                hidden.update(range(docstring.lineno, (docstring.end_lineno or 0) + 1))
     return [(number, line) for number, line in enumerate(lines, 1) if number not in hidden]

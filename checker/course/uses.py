@@ -4,7 +4,7 @@ import ast
 import functools
 from collections.abc import Iterable
 
-from checker.course.source import UNPARSABLE, parse
+from checker.course.source import tree_of
 
 
 def used_by(names: Iterable[str], sources: Iterable[bytes]) -> set[str]:
@@ -18,7 +18,7 @@ def used_by(names: Iterable[str], sources: Iterable[bytes]) -> set[str]:
 
 def only(functions: Iterable[str], source: bytes) -> bytes:
     """A module without the functions that these, and its other statements, have no use for."""
-    statements = [s for s in _statements(source) if not _is_main_guard(s)]
+    statements = [s for s in tree_of(source).body if not _is_main_guard(s)]
     others = [s for s in statements if not isinstance(s, ast.FunctionDef)]
     used = used_by(set(functions).union(*map(_mentioned, others)), [source])
     kept = [s for s in statements if not isinstance(s, ast.FunctionDef) or s.name in used]
@@ -28,14 +28,14 @@ def only(functions: Iterable[str], source: bytes) -> bytes:
 @functools.lru_cache(maxsize=256)
 def definitions(source: bytes) -> dict[str, ast.stmt]:
     """The statement that last gives each top-level name its value. Imports are left out."""
-    return {name: statement for statement in _statements(source) for name in _defined(statement)}
+    return {name: statement for statement in tree_of(source).body for name in _defined(statement)}
 
 
 @functools.lru_cache(maxsize=256)
 def _links(source: bytes) -> set[tuple[str, str]]:
     """Pairs of a name, and another that its definition mentions."""
     links = set()
-    for statement in _statements(source):
+    for statement in tree_of(source).body:
         mentioned = _mentioned(statement)
         links |= {(name, to) for name in _defined(statement) for to in mentioned}
         aliases = [node for node in ast.walk(statement) if isinstance(node, ast.alias)]
@@ -62,11 +62,3 @@ def _mentioned(statement: ast.AST) -> set[str]:
     nodes = list(ast.walk(statement))
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     return attributes | {node.id for node in nodes if isinstance(node, ast.Name)}
-
-
-@functools.lru_cache(maxsize=64)
-def _statements(source: bytes) -> list[ast.stmt]:
-    try:
-        return parse(source.decode("utf-8-sig", "replace")).body
-    except UNPARSABLE:
-        return []

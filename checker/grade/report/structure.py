@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from checker.course.source import UNPARSABLE, parse
+from checker.course.source import UNPARSABLE, parse, tree_of
 
 MAX_TOKENS = 3000  # For one function. Comparing two takes the product of their lengths.
 IGNORED = (ast.expr_context, ast.Import, ast.ImportFrom, ast.Pass, ast.Assert)
@@ -57,10 +57,7 @@ def code_in(prose: str) -> Iterator[list[str]]:
 
 
 def _definitions(source: bytes) -> dict[str, Definition]:
-    try:
-        return {node.name: node for node in parse(source).body if isinstance(node, Definition)}
-    except UNPARSABLE:
-        return {}
+    return {node.name: node for node in tree_of(source).body if isinstance(node, Definition)}
 
 
 def _tokens(

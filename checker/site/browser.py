@@ -21,7 +21,7 @@ from checker.course import COURSE, PACKAGE, Course, CourseError, Exercise, assig
 from checker.course.parts import import_file
 from checker.engine.cache import Verdicts
 from checker.engine.report import Result
-from checker.runtime.child.accidents import Accident
+from checker.runtime.child.accidents import Accident, KeyboardRead
 from checker.runtime.child.code import Code
 from checker.runtime.pool import Pool
 from checker.runtime.worker import Worker
@@ -145,6 +145,8 @@ def _run(code: Code, id: str, source: str) -> str:
                 names = names_at(exercises[: exercises.index(_course()[id]) + 1])
                 for statement in ast.parse(_without_prompts(source), PROMPT).body:
                     exec(compile(ast.Interactive([statement]), PROMPT, "single"), names)
+            except KeyboardRead:
+                raise  # The runner has words for it.
             except Exception as error:
                 print(_traceback(error), end="")
     except Accident as accident:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import random
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 
 import pytest
@@ -12,6 +12,7 @@ from benchmarks.diagnoses import read
 from checker.course import built_in
 from checker.engine.judge import Judge
 from checker.runtime.child.code import Code
+from checker.runtime.watchdog import Limits
 from checker.site import build
 from checker.workspace.wheel import zipped
 
@@ -40,8 +41,17 @@ def asked(page, name, request):
 
 
 @pytest.fixture(scope="module")
-def page(chromium, address):
-    return started(chromium.new_page(), address)
+def page(chromium, address, site, worker):
+    """Its Python has the time limit of the tests' own worker, which is shorter than a learner's."""
+    defaults = astuple(Limits(seconds=worker.limits.seconds))
+    shorten = f"import checker.runtime.watchdog as w; w.Limits.__init__.__defaults__ = {defaults}"
+    script = (site / "static" / "worker.js").read_text(encoding="utf-8")
+    script = script.replace("browser.start(", f"python.runPython('{shorten}'); browser.start(")
+    page = chromium.new_page()
+    page.context.route(
+        "**/worker.js", lambda route: route.fulfill(body=script, content_type="text/javascript")
+    )
+    return started(page, address)
 
 
 @pytest.fixture
@@ -114,6 +124,7 @@ def test_a_failed_search_of_a_list_names_what_was_looked_for(ask):
 def test_examples_run_as_at_a_prompt(ask):
     output = ask("run", "e01", source=">>> discounted_return([1, 2], 0.5)\n9\n>>> 1 / 0")["output"]
     assert output.startswith("2.0\nTraceback") and output.endswith("division by zero\n")
+    assert ask("run", "e01", source="input()")["output"].startswith("Your code waits for the key")
 
 
 @pytest.mark.parametrize(
@@ -154,6 +165,7 @@ def test_stop_abandons_a_request_and_scipy_is_fetched_on_demand(page, ask, site)
     headers = {"Access-Control-Allow-Origin": "*"}
     page.context.route("**/scipy-*.whl", lambda route: route.fulfill(body=wheel, headers=headers))
 
+    ask("run", "e01", source="")  # Stop replaces only a Python that has finished loading.
     stop = "(r) => (setTimeout(() => engine.stop(), 300), engine.ask('run', r))"
     assert page.evaluate(stop, request("e01", source="while True: pass")) == {"stopped": True}
     assert ask("run", "e01", source="import scipy\nscipy.ANSWER") == {"output": "42\n"}

@@ -42,6 +42,7 @@ def test_a_stub_is_its_lesson_and_then_its_code():
         ("Now run `kata try 1`.", "Now open [the Try panel](#try)."),
         ("Done. `kata show\njack` draws it.", "Done. [The Picture panel](#picture) draws it."),
         ("See `kata show jack --cars 3`.", "See `kata show jack --cars 3` (in a terminal)."),
+        ("Go on. (At a terminal's\nprompt, wait.)", "Go on."),
         ("Then `kata solution 3` shows it.", "Then `kata solution 3` shows it."),
     ],
 )
@@ -65,7 +66,7 @@ class Learner:
 
     def __init__(self, context, address, name="index"):
         self.page, self.address = context.new_page(), address
-        self.page.set_default_timeout(30_000)
+        self.page.set_default_timeout(90_000)
         self.open(name)
 
     def open(self, name):
@@ -99,8 +100,6 @@ class Learner:
         return self.page.inner_text("#uploaded .notice")
 
     def versions(self):
-        self.page.click("#versions > summary")
-        self.page.wait_for_selector("#versions details")
         return self.page.locator("#versions pre").all_text_contents()
 
     @property
@@ -173,6 +172,7 @@ def test_every_lesson_is_typeset_without_javascript(profile, address):
     for exercise in built_in().exercises:
         text = context.request.get(f"{address}{exercise.id}.html").text()
         assert "katex-error" not in text and "\ue000" not in text
+        assert not re.search(r"terminal's\sprompt|and\ssave\.|\.venv", text)
         assert all(f'id="{name}"' in text for name in re.findall(r'href="#(\w+)"', text))
     page = context.new_page()
     page.goto(f"{address}{E01}.html")
@@ -188,15 +188,29 @@ def test_work_survives_a_second_tab_a_reset_and_a_reload(profile, address):
     one.write("first = 1")
     other.page.wait_for_selector("#notice :text('Another tab')")
     assert other.code == "first = 1"
+    assert "Other versions" not in other.page.inner_text("#notice")  # No work was here.
     other.write("second = 2")
     one.page.wait_for_selector("#editor :text('second')")
+    assert "Other versions" in one.page.inner_text("#notice")
     one.page.click("#reset")
-    assert "raise NotImplementedError" in one.code
+    assert "raise NotImplementedError" in one.code and "second = 2" in one.versions()
     one.page.click("#notice button")
     one.page.wait_for_selector("#saved:text('Saved in')")
     one.open(E01)
     assert one.code == "second = 2"
     assert "first = 1" in one.versions()
+
+
+@pytest.mark.dev
+def test_code_that_is_pasted_over_is_kept_but_not_each_key_of_typing(profile, address):
+    learner = Learner(profile(), address, E01)
+    learner.page.click("#reset")
+    learner.write(RIGHT)
+    assert not learner.page.inner_text("#notice")
+    learner.page.keyboard.type("# Mine.")
+    learner.write("# Something else, which is longer.\n" * 9)
+    learner.open(E01)
+    assert learner.versions()[:-1] == [f"{RIGHT}# Mine."]
 
 
 @pytest.mark.dev

@@ -4,6 +4,7 @@
 // overwrites another tab's work, or what was there before a reset or an upload.
 
 const FORMAT = 1;
+const LINE = 80; // Characters.
 export const ROOT = new URL("..", import.meta.url);
 const NAME = `bellman-katas ${ROOT.pathname}`;
 
@@ -89,12 +90,21 @@ export function add(path, text, { older = false, ...more } = {}) {
   return id;
 }
 
-/** Saves what is being typed. An edit that deletes most of the text begins a new draft. */
+/** Saves what is being typed. After a large edit, the text before it stays as another version. */
 export function save(path, text, more) {
   const [newest] = drafts(path);
-  const goesOn = newest && newest.id === begun.get(path) && text.length > newest.text.length / 2;
+  const goesOn = newest && newest.id === begun.get(path) && !isLargeEdit(newest.text, text);
   if (goesOn) put("drafts", { ...newest, text, time: nextTime() });
   else begun.set(path, add(path, text, more));
+}
+
+/** Whether it deletes or replaces more than a line, or most of a short text. */
+function isLargeEdit(old, text) {
+  const shorter = Math.min(old.length, text.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && old[start] === text[start]) start++;
+  while (start + end < shorter && old.at(-1 - end) === text.at(-1 - end)) end++;
+  return old.length - start - end > Math.min(LINE, old.length / 2);
 }
 
 // The order of drafts must hold even if the clock is set back.

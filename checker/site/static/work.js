@@ -11,12 +11,17 @@ export function startWork(exercise, signal) {
   const editor = new Editor(find("#editor"), store.codeOf(id), {
     label: `The code of ${id}`,
     linesAbove: lesson.split("\n").length - 1,
-    onEdit: given ? null : (text) => store.save(path, text, { lesson, stub }),
+    onEdit: given ? null : save,
   });
   signal.addEventListener("abort", () => editor.view.destroy());
   if (given) {
     find("#saved").textContent = "This one is given. Later exercises import it.";
     return editor;
+  }
+
+  function save(text) {
+    find("#notice").replaceChildren(); // It was about the text before this edit.
+    store.save(path, text, { lesson, stub });
   }
 
   function replace(text, message) {
@@ -28,10 +33,13 @@ export function startWork(exercise, signal) {
     undo.focus();
   }
 
+  let listed;
   function listVersions() {
-    if (!find("#versions").open) return;
-    const texts = new Set([editor.text, stub]);
+    const texts = new Set([store.codeOf(id), stub]);
     const others = store.drafts(path).filter(({ text }) => !texts.has(text) && texts.add(text));
+    const times = others.map(({ time }) => time).join();
+    if (times === listed) return; // A version that is being read stays open.
+    listed = times;
     const named = others.map((d) => [d.origin ?? new Date(d.time).toLocaleString(), d.text]);
     const rows = [...named, ["The starting code", stub]].map(([name, text]) => {
       const use = button("Use this version", () => replace(text, "That version is in the editor."));
@@ -40,23 +48,23 @@ export function startWork(exercise, signal) {
     find("#versions > div").replaceChildren(...rows);
   }
 
-  function showSaved() {
+  function showStore() {
     const state = store.isSaved() ? "Saved in this browser" : "Saving...";
     find("#saved").textContent = store.problem ? "Not saved" : store.drafts(path).length ? state : "";
+    listVersions();
   }
 
   function followOtherTab() {
     if (store.codeOf(id) === editor.text) return;
+    const isKept = store.drafts(path).some(({ text }) => text === editor.text);
     editor.load(store.codeOf(id));
-    notify("Another tab has changed this file. What was here is under “Other versions”.");
-    listVersions();
+    notify("Another tab has changed this file.", isKept && " What was here is under “Other versions”.");
   }
 
   find("#reset").onclick = () => replace(stub, "The starting code is back.");
-  find("#versions").ontoggle = listVersions;
-  store.events.addEventListener("change", showSaved, { signal });
+  store.events.addEventListener("change", showStore, { signal });
   store.events.addEventListener("elsewhere", followOtherTab, { signal });
-  showSaved();
+  showStore();
   if ((store.drafts(path)[0]?.stub ?? stub) !== stub) {
     notify("The starting code has changed since you wrote this. The new one is under “Other versions”.");
   }

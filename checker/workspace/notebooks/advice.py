@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 COMMAND = re.compile(r"`kata\s([^`]+)`")
-PIP = re.compile(r"`\.venv/bin/pip ([^`]+)`([^`(]*?)\s\(on Windows[^)]*\)")
+PIP = re.compile(r"`\.venv/bin/pip\s([^`]+)`([^`(]*?)\s\(on\sWindows[^)]*\)")
 ADVISED = re.compile(rf"(?P<start>[.?]\s+|\n\n)?(?P<run>\brun\s)?{COMMAND.pattern}")
 ON_THE_SITE = {
     "answers": "the Answers panel",
@@ -16,9 +16,10 @@ ON_THE_SITE = {
     "try": "the Try panel",
 }
 # What the lessons say that holds only at a terminal, and what the site says there.
+# A space matches the end of a line too.
 REWORDED = {
     r"with your code, and save\.": "with your code, and press Check.",
-    r"\s\(At a terminal's prompt,[^)]*\)": "",
+    r" \(At a terminal's prompt,[^)]*\)": "",
     r"(`kata show chain) --right 0\.9": r"\1",  # That is its default.
     PIP.pattern: r"`pip \1`\2 to a Python on your own computer",
 }
@@ -37,7 +38,7 @@ def for_site(lesson: str, places: Mapping[str, str]) -> str:
         return found["start"] + text.replace("[the", "[The") if found["start"] else text
 
     for pattern, replacement in REWORDED.items():
-        lesson = re.sub(pattern, replacement, lesson)
+        lesson = re.sub(pattern.replace(" ", r"\s"), replacement, lesson)
     return ADVISED.sub(link, lesson)
 
 

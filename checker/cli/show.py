@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from checker.cli.checking import chosen_code, impl_option, solutions_option
-from checker.course import CourseError, built_in, counted
-from checker.show import NO_PICTURES, no_picture_of, subject_for, subjects
+from checker.course import CourseError, counted
+from checker.show import NO_PICTURES, subject_named, subjects
 from checker.workspace.folder import Folder
 from checker.workspace.root import Workspace
 
@@ -23,14 +23,7 @@ class SubjectGroup(click.Group):
         return [*subjects(), "all"]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        """A subject, by its own name or by that of an exercise which it illustrates."""
-        if cmd_name == "all":
-            return show_all
-        try:
-            name = cmd_name if cmd_name in subjects() else subject_for(built_in().find(cmd_name).id)
-            return _command(subjects()[name or ""])
-        except (CourseError, KeyError):
-            ctx.fail(no_picture_of(cmd_name))
+        return show_all if cmd_name == "all" else _command(subject_named(cmd_name))
 
 
 def _save_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -166,7 +159,6 @@ def _draw(
     solutions: Any,
     save: Path | None,
 ) -> None:
-    from checker.course.notebooks import origin
     from checker.demos.versions import Broken, checked, references
     from checker.terminal import render
 
@@ -176,9 +168,7 @@ def _draw(
     try:
         drawing = subject.draw(own or references(workspace.course), _progress, **values)
     except Broken as broken:
-        if found := origin(code.modules.get(broken.file.removesuffix(".py"), b""), broken.line):
-            broken.file, broken.line = found.place, found.line
-        elif broken.file:
+        if broken.file.endswith(".py"):
             broken.file = render.short(code.folder / broken.file)
         click.secho("There is no picture yet.", fg="red", err=True)
         click.echo(broken, err=True)

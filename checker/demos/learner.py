@@ -230,4 +230,5 @@ def _placed(version: Version, problem: str, module: str, line: int, *details: st
     if not version.result:
         return Broken(problem, "", None, "", *details)
     source = quoted(version.code, module, line)
-    return Broken(problem, f"{module}.py", line if source else None, source or "", *details)
+    broken = Broken(problem, f"{module}.py", line if source else None, source or "", *details)
+    return broken.traced(version.code)

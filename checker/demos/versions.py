@@ -1,10 +1,11 @@
 """Whose version of a function is run, and what the checks say of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from checker.course import Course, CourseError, Exercise
+from checker.course.notebooks import origin
 from checker.engine.cache import Verdicts, digest
 from checker.engine.report import Failure, Result
 from checker.runtime.child.code import Code
@@ -24,6 +25,11 @@ class Broken(CourseError):
     @property
     def place(self) -> str:
         return f"{self.file}, line {self.line}: {self.source}" if self.line else self.file
+
+    def traced(self, code: Code) -> "Broken":
+        """At the notebook's cell, if the module was made from one."""
+        found = origin(code.modules.get(self.file.removesuffix(".py"), b""), self.line)
+        return replace(self, file=found.place, line=found.line) if found else self
 
     def __str__(self) -> str:
         return f"{self.problem}\nLook in {self.place}" if self.file else self.problem
@@ -66,7 +72,7 @@ class Version:
         if not (self.result and self.failure):
             return ""
         culprit = self.result.blocked_by[0] if self.result.blocked_by else self.module
-        return f"{culprit} fails its checks: `kata check {culprit}` says why."
+        return f"{culprit} fails its checks. Check that exercise to see why."
 
 
 Versions = Callable[[str], Version]  # From a function's name.
@@ -85,7 +91,7 @@ def checked(verdicts: Verdicts, code: Code) -> Versions:
         found = Version(function, exercise.id, code, *verdicts.check(code, [exercise]))
         if (failure := found.failure) and failure.kind != "wrong":
             problem = f"{found.doubt}\n{failure.problem}"
-            raise Broken(problem, failure.file, failure.line, failure.source)
+            raise Broken(problem, failure.file, failure.line, failure.source).traced(code)
         return found
 
     return version

@@ -2,7 +2,6 @@
 
 import atexit
 import base64
-import contextlib
 import functools
 import html
 from dataclasses import dataclass
@@ -12,8 +11,8 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from checker.course import Course, CourseError, Exercise, built_in
-from checker.course.notebooks import MAX_CODE, RECORD, Notebook, origin, record, without_places
+from checker.course import Course, CourseError, Exercise
+from checker.course.notebooks import MAX_CODE, RECORD, Notebook, record, without_places
 from checker.engine.cache import Verdicts
 from checker.engine.report import Result
 from checker.notebook import earlier_work, kernel, output, showing
@@ -54,7 +53,8 @@ def check(name: str, locate: bool, edit: bool) -> Result:
         raise CourseError(f"check() needs a notebook. In a terminal, run `kata check {name}`.")
     folder = earlier_work.current_folder()
     exercise = folder.course.find(name)
-    held, verdicts = kernel.Kernel(output.shell(), folder.course), _verdicts(folder.course)
+    held = kernel.Kernel(output.shell(), folder.course, exercise.id)
+    verdicts = _verdicts(folder.course)
     module = held.notebook.module(exercise)
     code = earlier_work.saved_code(folder, module).replacing({exercise.id: module})
     with _pool().branch() as pool:  # Interrupting the kernel closes it, which stops the worker.
@@ -139,28 +139,17 @@ def _next_step(exercise: Exercise, result: Result, folder: Path, course: Course)
 
 def show_subject(name: str, save: str | Path | None, options: dict[str, Any]) -> None:
     """A picture of `kata show`. What the kernel defines comes before what is saved."""
-    from checker.demos.versions import Broken, checked
-    from checker.show import no_picture_of, subject_for, subjects
+    from checker.demos.versions import checked
+    from checker.show import subject_named
 
-    subject = subjects().get(name)
-    if not subject:
-        with contextlib.suppress(CourseError, KeyError):
-            subject = subjects()[subject_for(built_in().find(name).id) or ""]
-    if not subject:
-        raise CourseError(no_picture_of(name))
+    subject = subject_named(name)
     play = subject.plays and options.pop("play", False)
     folder = earlier_work.current_folder()
     if output.shell():
-        notebook = kernel.Kernel(output.shell(), folder.course).notebook
-        code = _linked(folder, notebook)
+        code = _linked(folder, kernel.Kernel(output.shell(), folder.course).notebook)
     else:
         code = earlier_work.saved_code(folder, b"")
-    try:
-        drawing = subject.draw(checked(_verdicts(folder.course), code), **options)
-    except Broken as broken:
-        if found := origin(code.modules.get(broken.file.removesuffix(".py"), b""), broken.line):
-            broken.file, broken.line = found.place, found.line
-        raise
+    drawing = subject.draw(checked(_verdicts(folder.course), code), **options)
     if not play:
         output.display(*output.rendered(drawing))
         showing.show_picture(drawing.picture.draw, save)

@@ -15,7 +15,7 @@ from checker.course import CourseError
 from checker.notebook import earlier_work, output
 
 NO_WATCH = "A notebook needs no watch mode. Run your function's cell, and then the `check` cell."
-NO_ANSWER = "A cell can't answer that question. To say yes, add --yes to the command."
+NO_ANSWER = "A cell can't answer. To say yes, add --yes. For any other answer, use a terminal."
 LAB_IS_READY = "Press Ctrl+C to stop."
 LAB_RUNS = (
     "It follows your saved work, and runs until you stop the kernel or run this again. "
@@ -64,7 +64,7 @@ def _run(words: list[str]) -> None:
     with _start(words) as process:
         try:
             for line in process.stdout or ():
-                print(line.replace("[y/N]: Aborted!", f"\n{NO_ANSWER}"), end="")
+                print(line.replace(": Aborted!", f"\n{NO_ANSWER}"), end="")
         except KeyboardInterrupt:
             process.terminate()
             raise

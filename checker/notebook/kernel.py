@@ -39,7 +39,7 @@ def remember_cells(shell: Any) -> None:
 
     def remember(run: Any) -> None:
         number = len(shell.history_manager.input_hist_raw)
-        if number == 1:  # %reset has cleared the history.
+        if number == 1:  # The history has been cleared.
             _cell_ids.clear()
         if run.store_history and (id := getattr(run, "cell_id", None)):
             _cell_ids[f"[{number}]"] = id
@@ -48,7 +48,9 @@ def remember_cells(shell: Any) -> None:
 
 
 class Kernel:
-    def __init__(self, shell: Any, course: Course) -> None:
+    def __init__(self, shell: Any, course: Course, checked: str = "") -> None:
+        """The exercise that is to be `checked` can't import from its own saved version."""
+        self._own_module = f"exercises.{checked}"
         hidden = shell.user_ns_hidden  # IPython's own names, such as `In` and `exit`.
         self._values = {n: v for n, v in shell.user_ns.items() if hidden.get(n, self) is not v}
         history = enumerate(shell.history_manager.input_hist_raw)
@@ -75,10 +77,10 @@ class Kernel:
                 notes.append(
                     f"Cell {last.cell} has a SyntaxError, so the {name} in it was not checked."
                 )
-            elif self._was_overwritten(name):
+            elif self._was_overwritten(name) and self._defs(name):
                 notes.append(
-                    f"{name} now holds a value, and not your function, which was checked as you "
-                    f"last wrote it. Give the value another name, and run the cell of {name} again."
+                    f"{name} now holds a value or an import, and not your function, which was "
+                    "checked as you last wrote it. Run its cell again to get it back."
                 )
             elif last and name in self._values and _was_run_again(last.cell):
                 notes.append(
@@ -119,7 +121,10 @@ class Kernel:
         return [s for s in self._ran if isinstance(s.node, ast.FunctionDef) and name in s.sets]
 
     def _was_overwritten(self, name: str) -> bool:
-        is_value = name in self._values and not callable(self._values[name])
+        value = self._values.get(name)
+        if isinstance(value, FunctionType):
+            return value.__module__ == self._own_module
+        is_value = name in self._values and not callable(value)
         return is_value and name in self._graded and bool(self._defs(name))
 
     def _function(self, name: str, function: FunctionType) -> list[Statement]:

@@ -106,13 +106,12 @@ def _as_html(title: str, columns: list[str], rows: list[list[str]], note: str) -
 
 def show_picture(draw: Callable[["Figure"], None], save: str | Path | None) -> None:
     """In the notebook, in a window or, where there is no screen, in a file."""
-    import matplotlib.style
     from matplotlib import pyplot
     from matplotlib.figure import Figure
 
-    from checker.show.picture import STYLE
+    from checker.show.picture import own_style
 
-    with matplotlib.style.context(["default", STYLE]):
+    with own_style():
         in_window = not (save or output.in_notebook() or pyplot.get_backend().lower() == "agg")
         draw(figure := (pyplot.figure if in_window else Figure)(layout="constrained"))
         if save:

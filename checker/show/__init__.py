@@ -6,10 +6,11 @@
 Importing this module is quick: the subjects, and NumPy with them, load when they are asked for.
 """
 
+import contextlib
 import functools
 from typing import TYPE_CHECKING
 
-from checker.course import built_in
+from checker.course import CourseError, built_in
 from checker.course.parts import part_of
 
 if TYPE_CHECKING:
@@ -28,9 +29,12 @@ def subjects() -> "dict[str, PictureSubject]":
     return {subject.name: subject for subject in sorted(REGISTERED, key=lambda s: s.exercises)}
 
 
-def no_picture_of(name: str) -> str:
+def subject_named(name: str) -> "PictureSubject":
+    """A subject, by its own name or by that of an exercise which it illustrates."""
+    with contextlib.suppress(CourseError, KeyError):
+        return subjects().get(name) or subjects()[subject_for(built_in().find(name).id) or ""]
     others = f"Choose from {', '.join(subjects())}." if subjects() else NO_PICTURES
-    return f"There is no picture of {name!r}. {others}"
+    raise CourseError(f"There is no picture of {name!r}. {others}")
 
 
 def subject_for(exercise_id: str) -> str | None:

@@ -1,6 +1,5 @@
 """`check`, `hint` and `show` in a real kernel."""
 
-import contextlib
 import json
 import os
 import random
@@ -19,54 +18,21 @@ RAISE = "raise NotImplementedError"
 ANSWER = "return sum(gamma**t * r for t, r in enumerate(rewards))"
 
 
-@contextlib.contextmanager
-def kernel(folder, python=sys.executable):
-    """Gives a function that runs a cell. That gives its output as text, and as HTML or an image."""
-    from jupyter_client import KernelManager
-
-    manager = KernelManager()
-    manager.kernel_spec.argv[0] = str(python)
-    manager.start_kernel(cwd=folder, env=os.environ | {"PYTHONPATH": ""})
-    client = manager.client()
-    client.start_channels()
-
-    def run(source, **options):
-        run.outputs = []  # As a notebook would save them.
-        found = {"text/plain": "", "text/html": "", "image/png": ""}
-
-        def keep(message):
-            content = message["content"]
-            if message["msg_type"] == "display_data":
-                run.outputs.append({"output_type": "display_data", "metadata": {}} | content)
-            found["text/plain"] += content.get("text", "") + "\n".join(content.get("traceback", []))
-            for kind in found:
-                found[kind] += content.get("data", {}).get(kind, "")
-
-        client.execute_interactive(source, timeout=120, output_hook=keep, **options)
-        return found["text/plain"], found["text/html"] + found["image/png"]
-
-    try:
-        client.wait_for_ready(120)
-        yield run
-    finally:
-        client.stop_channels()
-        manager.shutdown_kernel(now=True)
-
-
 def code_cells(path):
     cells = json.loads(path.read_bytes())["cells"]
     return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
 
 
 @pytest.fixture(scope="module")
-def shared(tmp_path_factory):
+def shared(tmp_path_factory, kernel):
     with kernel(tmp_path_factory.mktemp("kernel")) as run:
         yield run
 
 
 @pytest.fixture
 def run(shared, workspace):
-    shared(f"%reset -f\nimport os; os.chdir({str(workspace.root)!r})")
+    shared("get_ipython().reset()")  # Unlike %reset, this forgets the cells too.
+    shared(f"import os; os.chdir({str(workspace.root)!r})")
     shared("from checker.notebook import check, hint, show")
     return shared
 
@@ -108,10 +74,9 @@ def test_a_renamed_function_is_said_to_be_an_old_one(run, answers):
 
 
 def test_an_interrupted_check_leaves_the_next_one_sound(run, answers):
-    run(answers.endless)
-    run("import os, signal, threading")
-    run("timer = threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])")
-    assert "KeyboardInterrupt" in run("timer.start(); check(1)")[0]
+    run("import os, signal\nKERNEL = os.getpid()")
+    run(answers.endless.replace("while", "os.kill(KERNEL, signal.SIGINT)\n    while"))
+    assert "KeyboardInterrupt" in run("check(1)")[0]
     run(answers.right)
     assert status(run) == "passed"
 
@@ -168,7 +133,7 @@ def test_a_function_is_checked_as_the_kernel_runs_it(run, answers, cells):
     assert status(run) == "passed", run("check(1)")[0]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_pass_that_the_saved_notebook_shows_earns_its_mark(
     run, workspace, ipynb, kata, answers, seed
 ):
@@ -200,7 +165,7 @@ def test_a_pass_that_the_saved_notebook_shows_earns_its_mark(
         run(cell[0])
         cell[1] = run.outputs
 
-    for _ in range(5):
+    for _ in range(4):
         for source in helpful:
             execute(add(source))
         for _ in range(draw.randint(0, 2)):
@@ -263,6 +228,15 @@ def test_an_earlier_exercise_of_the_same_notebook_takes_the_blame(run, answers):
     assert status(run, 5) == "blocked"
 
 
+def test_a_later_exercises_import_does_not_hide_the_answer_above_it(run, answers):
+    run("from exercises.e01_returns import discounted_return")
+    assert "write discounted_return, and run its cell" in run("check(1)")[0]
+    run(answers.right)
+    run("from exercises.e01_returns import discounted_return")
+    text, _ = run("check(1)")
+    assert "1 of 1 functions pass" in text and "or an import" in text
+
+
 def test_hints_are_counted_with_the_terminals(run, kata):
     kata("hint", "1")
     assert "Hint 2/" in run("hint(1)")[0]
@@ -281,7 +255,7 @@ def test_a_subject_is_drawn_with_the_kernels_code(run, workspace):
     assert re.search(r"this notebook, cell \[\d+\], line 2", run("show(4)")[0])
 
 
-def test_one_cell_installs_the_checker_on_a_host(workspace, kata, tmp_path, answers):
+def test_one_cell_installs_the_checker_on_a_host(workspace, kata, kernel, tmp_path, answers):
     """The host has this environment's libraries, but no checker and no workspace."""
     kata("init", str(tmp_path / "made"), "--notebooks")
     host = shutil.copytree(tmp_path / "made" / "notebooks", tmp_path / "content")

@@ -106,38 +106,22 @@ def test_no_notebook_advises_a_command_of_the_terminal(notebooks):
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def run(tmp_path_factory, kernel):
     """Runs a cell in a solved workspace, with no `kata` on the PATH, and gives its text."""
-    from jupyter_client import KernelManager
-
     root = tmp_path_factory.mktemp("solved")
     starter.create(root, starter.files(built_in()))
     shutil.copytree(HOME / "solutions", root / "exercises", dirs_exist_ok=True)
     (root / "notebooks").mkdir()
-    manager = KernelManager()
-    manager.start_kernel(cwd=root / "notebooks")
-    client = manager.client()
-    client.start_channels()
+    with kernel(root / "notebooks") as execute:
 
-    def run(source):
-        texts = []
+        def run(source):
+            text, _ = execute(source)
+            assert execute.reply["content"]["status"] == "ok", f"{source}\n{text}"
+            return text
 
-        def keep(message):
-            content = message["content"]
-            texts.append(content.get("text", "") + content.get("data", {}).get("text/plain", ""))
-
-        reply = client.execute_interactive(source, timeout=120, output_hook=keep)["content"]
-        assert reply["status"] == "ok", f"{source}\n{reply['ename']}: {reply['evalue']}"
-        return "".join(texts)
-
-    try:
-        client.wait_for_ready(120)
         run("import os; os.environ['PATH'] = ''")
         run("import checker.notebook\n%load_ext checker.notebook.commands")
         yield run
-    finally:
-        client.stop_channels()
-        manager.shutdown_kernel()
 
 
 @pytest.mark.dev
@@ -186,6 +170,7 @@ def test_no_command_leaves_a_cell_waiting(run):
     assert run("jack_mdp, policy_iteration.__name__") == "('mine', 'policy_iteration')"
     run("%kata reset 1")
     assert "add --yes" in run("%kata solution 1")
+    assert "use a terminal" in run("%kata quiz 1")
     assert "Undid the reset" in run("kata undo")
 
 

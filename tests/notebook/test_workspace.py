@@ -99,6 +99,7 @@ def test_a_file_uses_a_notebook_and_a_notebook_its_helper(kata, save, answers, e
     assert "2 of 2 passed" in kata("list")
 
 
+@pytest.mark.dev
 def test_the_version_that_passes_more_counts_and_the_verdict_says_so(kata, save, answers, e01):
     save("e01_returns", answers.right)
     e01.write_text(answers.wrong)
@@ -112,6 +113,7 @@ def test_the_version_that_passes_more_counts_and_the_verdict_says_so(kata, save,
     assert e01_result(kata, 1)["notes"] == []
 
 
+@pytest.mark.dev
 def test_one_notebook_may_hold_many_exercises(kata, save, answers):
     e05 = answers.leaning.replace("from .e01_returns import discounted_return\n", "")
     save("all", answers.right, e05)

@@ -13,6 +13,7 @@ from checker.runtime.child.code import Code
 from checker.runtime.pool import Pool
 from checker.runtime.worker import Cancelled
 from checker.workspace.folder import Folder
+from checker.workspace.notebooks.places import placed
 from course.lab.panels import PANELS
 from course.lab.settings import Settings
 
@@ -108,7 +109,7 @@ class Sources:
             news = f"Your code could not be checked. {error}"
         with self._lock:
             if code is self.code:
-                checked = zip(self._exercises, results)
+                checked = zip(self._exercises, (placed(result, code) for result in results))
                 self.versions = {
                     f: Version(f, e.id, code, r) for e, r in checked for f in e.functions
                 }

@@ -9,6 +9,7 @@ import pytest
 
 from checker.course import HOME, built_in
 from checker.course.stubs import stub
+from checker.files import write_whole
 from checker.workspace.folder import Folder
 from course.lab.app import create_app
 from course.lab.lab import Lab
@@ -57,7 +58,7 @@ class Exercises:
         """Save an exercise: its stubs or its solution, with this code added at the end."""
         exercise = built_in().find(name)
         start = exercise.solution.read_text(encoding="utf-8") if solved else stub(exercise)
-        (self.path / exercise.file).write_text(f"{start}\n{code}\n", encoding="utf-8")
+        write_whole(self.path / exercise.file, f"{start}\n{code}\n".encode(), durable=False)
 
 
 @pytest.fixture(scope="module")

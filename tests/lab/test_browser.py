@@ -11,6 +11,13 @@ CORNER_PIXELS = (
     "map => [0, 20].map(at => [...map.getContext('2d').getImageData(at, at, 1, 1).data])"
 )
 CONTROL_VALUES = "controls => controls.map(c => [c.value, c.checked, c.ariaPressed])"
+CLICK_ONCE_SHOWN = """button => {
+  const timer = setInterval(() => {
+    if (!button.checkVisibility()) return;
+    clearInterval(timer);
+    button.click();
+  }, 10);
+}"""
 OVERFLOWING = """tables => {
   const right = element => element.getBoundingClientRect().right;
   return tables.filter(table => right(table) > right(table.closest(".panel"))).length;
@@ -48,6 +55,13 @@ def enter(page, setting, value):
 
 def at_rest(page):
     expect(page.locator('[aria-busy="true"]')).to_have_count(0)
+
+
+def compare(page):
+    """Scrolls to the last panel, which starts it, and waits for its result."""
+    at_rest(page)  # The panels above it have their full height.
+    page.locator("#compare").scroll_into_view_if_needed()
+    expect(page.locator("#compare .plot")).to_be_visible()
 
 
 def fits_a_phone(page):
@@ -93,6 +107,8 @@ def test_jacks_day_and_backup_follow_the_selected_state(visit, url):
     grid.press("ArrowRight")
     shows(page, "day", {"state.0": "19", "state.1": "1"})
 
+    enter(page, "gamma", 0.1)
+    compare(page)
     expect(page.locator(".map.drawn")).to_have_count(6)
     for part in (".js-plotly-plot", ".xtitle", ".ytitle"):
         expect(page.locator(part)).to_have_count(7)
@@ -144,6 +160,7 @@ def test_the_backup_waits_for_a_run_that_can_be_paused(visit, url):
 def test_no_panel_shows_a_result_whose_inputs_have_changed(visit, url):
     page = visit(url, "jack")
     page.select_option("#guess", "optimal")
+    compare(page)
     shows(page, "compare", {"value.V.0": "421.4141"})
     at_rest(page)
     held = []
@@ -261,6 +278,7 @@ def test_a_maps_labels_follow_its_values_and_need_no_mouse(visit, url):
     expect(reading).to_have_text("State (11, 10): $69.96")
 
     press(page, "policy", "One sweep")
+    compare(page)
     for panel, last in [("policy", "^169.958$"), ("day", r"^1.?\$"), ("compare", "^Value iter")]:
         page.locator(f"#{panel} summary").press("Enter")
         expect(page.locator(f"#{panel} .numbers tr").last).to_have_text(re.compile(last))
@@ -283,6 +301,16 @@ def test_try_again_carries_on_with_a_run(visit, url):
     page.unroute_all()
     press(page, "value", "Try again")
     shows(page, "value", {"step.sweeps": "45"})
+
+
+def test_a_run_can_go_on_in_its_last_pause(visit, url):
+    page = visit(url, "jack")
+    enter(page, "gamma", 0.01)
+    at_rest(page)
+    page.locator("#value").get_by_label("Slow motion").check()
+    page.locator("#value [data-finish]").evaluate(CLICK_ONCE_SHOWN)
+    press(page, "value", "Run")
+    shows(page, "value", {"step.sweeps": "5"})
 
 
 def test_no_sentence_claims_what_the_learners_numbers_deny(visit, command, folder):

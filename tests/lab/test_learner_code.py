@@ -1,5 +1,6 @@
 """Whose code a panel runs, and what happens when it goes wrong."""
 
+import nbformat
 import psutil
 import pytest
 from pytest import approx
@@ -83,6 +84,13 @@ def test_each_kind_of_accident_gets_a_message(learner, folder, monkeypatch):
     place, printed = learner.ask("poisson", mode="mine")["detail"].splitlines()
     assert place.startswith("e10_poisson.py, line") and place.endswith(": 1 / 0")
     assert printed == "rate 3.0"
+
+
+def test_work_in_a_notebook_is_placed_at_its_cell(learner, folder):
+    cell = nbformat.v4.new_code_cell("def advantages(Q, V):\n    return 1 / 0")
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), folder.path / "mine.ipynb")
+    assert "mine.ipynb, cell 1, line 2" in learner.sources()["values"][-1]["reason"]
+    assert learner.ask("values", mode="mine")["detail"].startswith("mine.ipynb, cell 1, line 2")
 
 
 @pytest.mark.parametrize("ending", ["stopped", "replaced", "abandoned"])

@@ -12,9 +12,9 @@ const METHODS = {
 let inView = false;
 let isDue = false;
 
-// Both whole runs take plain loops minutes, so a learner's code starts them only when it is seen.
+// Both whole runs take plain loops minutes, so they start only when the panel is seen.
 export const compare = new Panel("compare", [...RULES, "threshold", "sweeps"], async () => {
-  isDue = !inView && compare.one(".sources .passes, .sources .fails") !== null;
+  isDue = !inView;
   if (isDue) return compare.stop("This runs when you scroll to it.", "waiting");
   const result = await compare.ask();
   if (!result) return;

@@ -39,6 +39,7 @@ export class Solver {
     panel.one("[data-finish]").addEventListener("click", () => {
       change({ threshold: TIGHT });
       panel.one(".primary").focus();
+      this.#setPlaying(null); // The run that has just ended may still be in its last pause.
       this.#play(panel.one(".primary"));
     });
     for (const button of panel.all("[data-step]")) {

@@ -29,7 +29,7 @@ def hint(name: str | None, all_: bool, edit: bool) -> None:
     folder = Folder.of(Workspace.find())
     exercise = folder.course.find(name) if name else folder.first_unfinished(folder.read())
     if exercise is None:
-        click.echo("Every exercise passes. To read the hints of one, name it: `kata hint 4`.")
+        click.echo("You have finished. To read an exercise's hints, name it: `kata hint 4`.")
         return
     if edit:
         show_edits(folder, exercise)

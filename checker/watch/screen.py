@@ -219,13 +219,14 @@ class Screen:
         if at_end:
             yield Group("", ending(course, session.results, kata))
         number = result.id.partition("_")[0]
-        yield Text(
-            f"\nIn another terminal:\n  {kata} try {number}       runs your code at a prompt", "dim"
-        )
+        commands = {f"try {number}": "runs your code at a prompt"}
         if (name := subject_for(result.id)) and subjects()[name].plays:
-            yield Text(f"  {kata} show {number} --play  shows your policy in action", "dim")
+            commands[f"show {number} --play"] = "shows your policy in action"
         if session.focus.solution.is_file():
-            yield Text(f"  {kata} solution {number}  shows the reference beside yours", "dim")
+            commands[f"solution {number}"] = "shows the reference beside yours"
+        yield Text("\nIn another terminal:", "dim")
+        for command, does in commands.items():
+            yield Text(f"  {kata} {command:{max(map(len, commands))}}  {does}", "dim")
 
 
 def shorter_and_shorter(found: Failure) -> Iterator[Failure]:

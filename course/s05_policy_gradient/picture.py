@@ -27,7 +27,7 @@ class Ascent(Picture):
         yield titled(
             "The value of the start, by step",
             chart([level, *self.climbs], STEPS, np.linspace(0, 1, 5), width, 4),
-            *(f"{c.mark} {c.label}: {c.y[0]:.3f} rises to {c.y[-1]:.3f}" for c in self.climbs),
+            *(f"{c.mark} {c.label}: {c.y[0]:.3f} becomes {c.y[-1]:.3f}" for c in self.climbs),
             f"- V*, by value iteration: {self.best:.3f}",
         )
 

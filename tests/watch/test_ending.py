@@ -32,7 +32,7 @@ def results_with(passed):
 
 
 @pytest.fixture
-def learner(workspace):
+def learner(workspace, no_spare_workers):
     """Gives the folder of someone who has passed these exercises."""
 
     def having(passed, settings="format = 1\n"):
@@ -102,9 +102,10 @@ def test_a_skipped_exercise_does_not_block_the_way(kata, learner, passed, next_o
     assert "You may skip this exercise" in screen_at(folder, "14")
 
 
-def test_the_ending_names_what_was_skipped(learner):
+def test_the_ending_names_what_was_skipped(kata, learner):
     text = screen_at(learner(ALL_BUT_E14), "21")
     assert "finished the main course" in text and f"You skipped {E14}" in text
+    assert kata("hint").startswith("You have finished.")
 
 
 def test_what_an_assignment_sets_is_never_skipped():

@@ -39,6 +39,7 @@ def test_a_script_imports_its_own_workspace_in_every_style(script, tmp_path):
     assert python(script, cwd=tmp_path) == "mine mine mine __main__\n"
 
 
+@pytest.mark.dev
 def test_it_runs_under_pdb_and_runs_again(script):
     printed = python("-m", "pdb", script.name, cwd=script.parent, typed="c\nc\nq\n")
     assert printed.count("mine mine mine __main__") == 2

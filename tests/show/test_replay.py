@@ -45,6 +45,7 @@ def test_a_terminal_is_shown_every_step(monkeypatch):
     assert set(re.findall(r"(\d+) steps?,", screen.getvalue())) == {str(n) for n in range(14)}
 
 
+@pytest.mark.dev
 def test_a_pipe_gets_the_path_and_a_gif_moves(show, workspace):
     lines = show("gridworld", "--solutions", "--play", "--columns", 2, "--save", "my walk.GIF")
     assert any(re.fullmatch(r"After: your best policy [<>v^]{2}", line) for line in lines)
@@ -87,6 +88,7 @@ def test_a_wrong_command_names_its_cause(show, words, cause):
     assert cause in " ".join(show(*words.split(), status=2))
 
 
+@pytest.mark.dev
 def test_the_page_holds_what_has_passed_and_names_the_rest(show, workspace, folder):
     points = "[points]\ne04 = 1\ne06 = 1\ne09 = 1\n"
     (workspace.root / "kata.toml").write_text(points, encoding="utf-8")

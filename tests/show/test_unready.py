@@ -49,6 +49,7 @@ def draw(code_with):
     return run
 
 
+@pytest.mark.dev
 def test_a_stub_is_named_even_in_an_exercise_that_is_only_imported(show, folder):
     exercise = COURSE["e10_poisson"]
     (folder / exercise.file).write_text(stub(exercise), encoding="utf-8")

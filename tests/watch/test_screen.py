@@ -34,7 +34,7 @@ FAILURE = Failure(
 
 
 @pytest.fixture
-def screen(folder):
+def screen(folder, no_spare_workers):
     results = {
         "e01_returns": Result("e01_returns", "failed", 0, 1, [FAILURE]),
         "e05_q_values": Result("e05_q_values", "passed", 1, 1),
@@ -94,7 +94,9 @@ def test_keys_have_names():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no pseudo-terminals")
-@pytest.mark.parametrize("ending", ["q", "SIGINT", "SIGTERM"])
+@pytest.mark.parametrize(
+    "ending", ["q", *(pytest.param(name, marks=pytest.mark.dev) for name in ("SIGINT", "SIGTERM"))]
+)
 def test_the_terminal_is_restored(start_kata, workspace, ending):
     import termios
 

@@ -9,6 +9,7 @@ import threading
 import psutil
 import pytest
 
+from checker.files import write_whole
 from checker.watch import saves
 from checker.watch.session import Session
 
@@ -25,8 +26,7 @@ def save(until):
     """Saves by rename, as many editors do, and waits until the session has noticed."""
 
     def save(session, path, text):
-        path.with_suffix(".tmp").write_bytes(text.encode())
-        path.with_suffix(".tmp").replace(path)
+        write_whole(path, text.encode(), durable=False)
         until(session, lambda: session.snapshot.code.modules[path.stem] == text.encode())
 
     return save
@@ -123,6 +123,7 @@ def test_a_half_done_save_is_waited_for(next_save, e01, monkeypatch):
     assert next_save()["e01_returns"] == b"whole"
 
 
+@pytest.mark.dev
 def test_json_gives_the_object_of_check_at_the_start_and_after_each_save(
     kata, start_kata, e01, answers
 ):
@@ -131,7 +132,7 @@ def test_json_gives_the_object_of_check_at_the_start_and_after_each_save(
         try:
             objects = [json.loads(watch.stdout.readline())]
             for text in (answers.right, answers.right, answers.wrong):
-                e01.write_text(text, encoding="utf-8")
+                write_whole(e01, text.encode())
                 objects.append(json.loads(watch.stdout.readline()))
         finally:
             timer.cancel()

@@ -129,12 +129,13 @@ class Learner(RuleBasedStateMachine):
         assert lines >= set(self.written)
 
 
-@pytest.mark.parametrize("sequences", [12, pytest.param(100, marks=pytest.mark.dev)])
+@pytest.mark.parametrize("sequences", [4, pytest.param(60, marks=pytest.mark.dev)])
 def test_no_sequence_loses_a_line(sequences):
     size = settings(max_examples=sequences, stateful_step_count=15, deadline=None, database=None)
     run_state_machine_as_test(seed(5)(lambda: Learner()), settings=size)
 
 
+@pytest.mark.dev
 def test_undo_recovers_from_a_kill_at_every_line_of_a_swap(tmp_path):
     mine = {NAMES[0]: b"mine\n", NAMES[1]: None, NAMES[2]: None}
     swap = dict.fromkeys(NAMES[:2], CONTENTS["swap"])

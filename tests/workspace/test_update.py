@@ -35,6 +35,7 @@ def write(root, files):
         (root / name).write_bytes(text.encode())
 
 
+@pytest.mark.dev
 def test_a_workspace_of_the_first_release_is_updated_and_undone(kata, workspace, e01, e05):
     root = workspace.root
     answer = "\ufeff" + old(e01.name).replace(RAISE, ANSWER).replace("\n", "\r\n")
@@ -70,6 +71,7 @@ def test_a_broken_file_is_named_and_left(kata, e01, e05):
     assert e05.read_text(encoding="utf-8") == new("5")
 
 
+@pytest.mark.dev
 def test_a_new_handout_is_brought_into_files_and_notebooks(kata, workspace, tmp_path, monkeypatch):
     course, first, second = tmp_path / "course", tmp_path / "first", tmp_path / "second"
     entry = '[[exercise]]\nid = "e30_mine"\nfunctions = ["f", "g"]\n'

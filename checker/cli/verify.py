@@ -38,8 +38,8 @@ def verify(names: tuple[str, ...], assignment_file: Path | None, seeds: int) -> 
     audits = []
     for audit in verify_all(course, course.select(names), seeds):
         audits.append(audit)
-        try:
-            for question in questions_of(course[audit.id]):
+        try:  # A question is built on the rest, so it would only repeat a fault there.
+            for question in [] if audit.faults else questions_of(course[audit.id]):
                 draw(course[audit.id], question, random.Random(0))
         except CourseError as error:
             audit.faults.append(str(error))

@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from checker.course import built_in
+from checker.course import CourseError, built_in
 from checker.quiz import Problem, questions
 from checker.quiz.answers import read, reply
 from checker.quiz.questions import Version, Wrong
@@ -95,3 +95,9 @@ def test_an_instructors_exercise_can_have_a_question(kata, tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
     assert "6 is what you get if you double it" in kata("quiz", 30, typed="6\n", cwd=tmp_path)
+
+
+def test_a_mistake_that_is_not_known_is_refused_with_those_that_are():
+    asked = questions.question("discounted_return", tripled="if you triple it")(lambda rng: NUMBER)
+    with pytest.raises(CourseError, match=r"has tripled.*gamma-omitted"):
+        questions.draw(built_in().find("1"), asked, random.Random(0))

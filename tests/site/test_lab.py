@@ -70,8 +70,11 @@ def test_the_lab_runs_the_references_and_then_saved_work_that_can_be_stopped(chr
     expect.set_options(timeout=90_000)
     page = chromium.new_page()
     page.goto(f"{address}lab/jack.html")
+    page.locator('[data-setting="gamma"]').fill("0.5")
+    page.keyboard.press("Tab")
+    expect(page.locator('[aria-busy="true"]')).to_have_count(0)  # Now no panel changes its height.
     page.locator("#compare").scroll_into_view_if_needed()
-    expect(page.locator("#compare")).to_contain_text("421.4141")
+    expect(page.locator("#compare")).to_contain_text("42.4710")
     expect(page.locator("#compare .js-plotly-plot")).to_be_visible()
 
     page.get_by_role("link", name="Value, Q and advantage").click()

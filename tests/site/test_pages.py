@@ -290,6 +290,7 @@ def test_a_phone_needs_no_sideways_scrolling_and_the_keyboard_can_leave_the_edit
     learner = Learner(profile(viewport={"width": 390, "height": 800}), address, "e04_evaluation")
     learner.write(RIGHT)
     assert learner.page.evaluate("document.documentElement.scrollWidth") == 390
+    assert learner.page.inner_text("#progress") == "0 of 21 passed"
     learner.page.keyboard.press("Escape")
     learner.page.keyboard.press("Tab")
     assert learner.page.evaluate("document.activeElement.id") == "check"

@@ -1,6 +1,6 @@
 // Which exercises have passed. A verdict counts only for the checks and code that it was given for.
 
-import { find } from "./dom.js";
+import { find, make } from "./dom.js";
 import * as store from "./store.js";
 
 const WORDS = { passed: "passed", stale: "check again", begun: "begun", new: "" };
@@ -37,7 +37,7 @@ export function showProgress() {
   const tracks = all.filter(({ counts, given }) => !counts && !given);
   const inTracks = tracks.filter(({ id }) => states[id] === "passed");
   const beside = tracks.length ? `, tracks ${inTracks.length} of ${tracks.length}` : "";
-  find("#progress").textContent = `${passed.length} of ${counted.length} passed${beside}`;
+  find("#progress").replaceChildren(`${passed.length} of ${counted.length} passed`, make("span", beside));
 
   // An exercise that may be skipped counts as skipped once a later one has been begun.
   const isSkipped = ({ maySkip }, place) =>

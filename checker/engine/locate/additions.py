@@ -81,13 +81,15 @@ def _for_numbers(scope: Scope, node: ast.expr, x: str) -> Iterator[Proposal]:
 def _for_arrays(scope: Scope, node: ast.expr, x: str, kind: str) -> Iterator[Proposal]:
     ndim = int(kind[1:] or 2)
     if isinstance(node, ast.Name | ast.Attribute | ast.Subscript):
-        yield 0.5 if isinstance(scope.source.parents[node], ast.Assign) else 3, f"{x}.copy()"
+        is_stored = isinstance(scope.source.parents[node], ast.Assign | ast.Tuple)
+        yield 0.5 if is_stored else 3, f"{x}.copy()"
     if kind[:1] == "b":
         yield from [(2, f"~{x}"), (2, f"{x}.astype(int)")]
     else:
         yield from [(1.5, f"abs({x})"), (2, f"-{x}")]
     yield from [(2, f"{x}[:, None]"), (3, f"{x}[::-1]")] if ndim == 1 else [(0.5, f"{x}.T")]
-    yield from [(4, f"{x}.sum()"), (4, f"{x}.max()"), (4, f"{x}.astype(float)")]
+    yield from [(4, f"{x}.sum()"), (4, f"{x}.max()")]
+    yield 1 if kind[:1] == "i" and isinstance(node, ast.Name) else 4, f"{x}.astype(float)"
     if ndim == 2:
         yield from [(4, f"{x}.ravel()"), (4, f"{x}.sum(axis=1)"), (4, f"{x}.max(axis=1)")]
         yield 3, f"{x} / {x}.sum(axis=1, keepdims=True)"

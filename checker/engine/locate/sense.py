@@ -29,6 +29,7 @@ def _adds_a_flaw(source: Source, old: ast.FunctionDef, new: ast.FunctionDef) -> 
         or _idle(new) > _idle(old)
         or bool(_set_counters(new) - _set_counters(old))
         or _goes_round_a_loop(old, new)
+        or _misplaced(new) > _misplaced(old)
         or _overwrites(old, new)
         or _changes_a_limit(old, new)
         or _adds_to_a_limit(old, new)
@@ -129,6 +130,11 @@ def _is_wasted(first: ast.stmt, then: ast.stmt) -> bool:
             return True
         case ast.While(ast.Constant()), ast.For() | ast.While() | ast.Assign():
             return not nodes_in(first, ast.Break)
+        case ast.For(), ast.Assign([ast.Subscript() as row], value):  # V[t] after each V[t, s].
+            whole = ast.unparse(row)
+            filled = [ast.unparse(node.targets[0]) for node in nodes_in(first, ast.Assign)]
+            is_filled = any(entry.startswith((f"{whole}[", f"{whole[:-1]},")) for entry in filled)
+            return is_filled and whole not in ast.unparse(value)
     return False
 
 
@@ -146,6 +152,16 @@ def _goes_round_a_loop(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
 
     before = constant_calls(old)
     return any(now and before.get(name) is False for name, now in constant_calls(new).items())
+
+
+def _misplaced(function: ast.FunctionDef) -> int:
+    """How many assignments are in a loop over items, but share none of that loop's variables."""
+    count = 0
+    for loop in (node for node in nodes_in(function, ast.For) if not repeats(node)):
+        shared = {name for name in first_lines(loop) if names_in(loop).count(name) > 1}
+        assignments = [node for node in loop.body if isinstance(node, ast.Assign)]
+        count += sum(shared.isdisjoint(names_in(node)) for node in assignments)
+    return count
 
 
 def _set_counters(function: ast.FunctionDef) -> set[str]:

@@ -16,6 +16,7 @@ from checker.course.source import UNPARSABLE, is_stub, parse
 TRANSPARENT = re.compile(r"\A\s*%%(time|capture|prun|writefile .*[a-z][0-9][0-9]_\w+\.py)\b.*")
 TIMED = re.compile(r"(?m)^([ \t]*)%time +")
 RUN = re.compile(r"""(?m)^%run +(?:-i +)?["']?(?:\S*/)?(\w+)\.(?:py|ipynb)["']? *$""")
+EXERCISE = re.compile(r"(exercises\.)?[a-z][0-9][0-9]_\w+")  # As a module in an import.
 MUTATORS = {"add", "append", "clear", "discard", "extend", "fill", "insert", "pop", "remove"}
 MUTATORS |= {"reverse", "setdefault", "sort", "update"}
 IN_PLACE = {"np", "numpy", "random"}  # A line such as np.fill_diagonal(T, 1) is there to change T.
@@ -173,12 +174,20 @@ def _root(node: ast.expr) -> str:
 
 
 def without_scratch(found: Sequence[Statement], graded: Collection[str]) -> Iterator[Statement]:
-    """Neither a stub nor a result, as in `gae = gae(...)`, replaces a graded function."""
+    """A graded function that is written here is not replaced by a stub, by a result as in
+    `gae = gae(...)`, or by a later exercise's import of it.
+    """
     written = {name for s in found if s.node and not is_stub(s.node) for name in s.sets}
     functions: set[str] = set()
+    answered: set[str] = set()  # Those of the functions that are more than stubs.
     for s in found:
         if isinstance(s.node, ast.FunctionDef):
             functions |= s.sets.intersection(graded)
+            if not is_stub(s.node):
+                answered |= s.sets & functions
+        elif isinstance(s.node, ast.ImportFrom):
+            if s.sets & answered and EXERCISE.fullmatch(s.node.module or ""):
+                continue
         elif isinstance(s.node, ast.Assign) and not isinstance(s.node.value, ast.Lambda):
             called = {_root(part.func) for part in ast.walk(s.node) if isinstance(part, ast.Call)}
             if s.sets & functions and not called.isdisjoint(graded):

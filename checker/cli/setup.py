@@ -68,7 +68,7 @@ def init(folder: Path, assignment_file: Path | None, notebooks: bool, install_fr
     Made from an assignment, it is a hand-out: no command in it shows or swaps in an answer.
     """
     from checker.course.check_files import unused
-    from checker.workspace import merging, starter
+    from checker.workspace import merging, starter, update
     from checker.workspace.notebooks import writing
 
     course = _course_in(assignment_file)
@@ -82,9 +82,10 @@ def init(folder: Path, assignment_file: Path | None, notebooks: bool, install_fr
     files = starter.files(course)
     if notebooks := notebooks or bool(install_from):
         files |= writing.files(course, files, install_from)
-    created = starter.create(folder, files)
+    created = starter.create(folder, update.wanted_in(folder, files))
     ours = {name: files[name] for name in created.written + created.same}
-    created.written += starter.create(folder, {merging.RECORD: merging.record(ours)}).written
+    record = {update.record_name(folder): merging.record(ours)}
+    created.written += starter.create(folder, record).written
 
     kept = len(created.same + created.different)
     also = f", and kept {kept} that were there already" if kept else ""

@@ -30,11 +30,11 @@ def update(handout: Path | None, no_pull: bool) -> None:
     workspace = Workspace.find()
     workspace.backups()  # It refuses a wrong folder, before git changes anything.
     if handout:
-        if updating.is_clone(workspace) or handout.samefile(workspace.root):
+        if updating.is_clone(workspace.root) or handout.samefile(workspace.root):
             raise CourseError("Run this in your old hand-out, and name the new one after --from.")
         course, fresh = updating.from_folder(handout)
     else:
-        if updating.is_clone(workspace) and not no_pull:
+        if updating.is_clone(workspace.root) and not no_pull:
             updating.note_lessons(workspace)
             _pull_and_restart(workspace.root)
         course, fresh = workspace.course, updating.from_checker(workspace)
@@ -45,7 +45,7 @@ def update(handout: Path | None, no_pull: bool) -> None:
         for folder in (workspace.exercises, workspace.root / "notebooks"):
             for path in [path for path in paths if path.parent == folder and path.exists()]:
                 click.echo(f"{'New    ' if paths.pop(path) is None else 'Updated'}  {short(path)}")
-        if not updating.is_clone(workspace):
+        if not updating.is_clone(workspace.root):
             click.echo(f"Updated  {counted(len(paths), 'other file')}: the checks and the set-up")
         click.echo(f"What was there is in {short(backup.folder)}. `kata undo` brings it back.")
         click.echo("Next: reopen these files if they are open, and run `kata check`.")

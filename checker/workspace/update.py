@@ -34,20 +34,29 @@ class Update:
     skipped: dict[str, str] = field(default_factory=dict)  # Why, by file.
 
 
-def is_clone(workspace: Workspace) -> bool:
-    return (workspace.root / "checker" / "course").is_dir()
+def is_clone(root: Path) -> bool:
+    return (root / "checker" / "course").is_dir()
+
+
+def wanted_in(root: Path, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A clone takes only the exercises and the notebooks. Git brings it the rest."""
+    wanted = ("exercises/", f"{FOLDER}/") if is_clone(root) else ""
+    return {name: data for name, data in files.items() if name.startswith(wanted)}
+
+
+def record_name(root: Path) -> str:
+    return ".kata/fingerprints.json" if is_clone(root) else RECORD
 
 
 def from_checker(workspace: Workspace) -> dict[str, bytes]:
-    """What this checker would hand out for the workspace's course. Git brings a clone the rest."""
+    """What this checker would hand out for the workspace's course."""
     course, files = workspace.course, starter.files(workspace.course)
     paths = [workspace.root / FOLDER / f"{exercise.id}.ipynb" for exercise in course.exercises]
     if notebooks := [path for path in paths if path.is_file()]:
         address = next(filter(None, map(writing.install_address, notebooks)), "")
         files |= writing.files(course, files, address)
     del files[assignment.NAME]
-    wanted = ("exercises/", f"{FOLDER}/") if is_clone(workspace) else ""
-    return {name: data for name, data in files.items() if name.startswith(wanted)}
+    return wanted_in(workspace.root, files)
 
 
 def from_folder(folder: Path) -> tuple[Course, dict[str, bytes]]:
@@ -67,13 +76,13 @@ def note_lessons(workspace: Workspace) -> None:
         lesson = original.partition(b'\n"""')[0]
         if path.is_file() and set(lesson.splitlines()) <= set(path.read_bytes().splitlines()):
             stubs[f"exercises/{exercise.file}"] = original
-    file = workspace.root / _record_name(workspace)
+    file = workspace.root / record_name(workspace.root)
     remember(file, json.loads(merging.record(stubs, recall(file))))
 
 
 def update(workspace: Workspace, course: Course, fresh: Mapping[str, bytes]) -> Update:
     """Merge or replace each file, all in one step that `kata undo` takes back."""
-    root, record = workspace.root, _record_name(workspace)
+    root, record = workspace.root, record_name(workspace.root)
     records = [recall(FIRST_RELEASE), recall(root / record)]
     given = {f"exercises/{exercise.file}" for exercise in course.exercises if exercise.given}
 
@@ -113,10 +122,6 @@ def update(workspace: Workspace, course: Course, fresh: Mapping[str, bytes]) -> 
         files[record] = merging.record(done, records[1])
         outcome.backup = Backups(root).replace("update", files)
     return outcome
-
-
-def _record_name(workspace: Workspace) -> str:
-    return ".kata/fingerprints.json" if is_clone(workspace) else RECORD
 
 
 def _old_wheels(root: Path, fresh: Mapping[str, bytes], changed: Mapping[str, object]) -> list[str]:

@@ -122,6 +122,19 @@ def test_one_notebook_may_hold_many_exercises(kata, save, answers):
     assert json.loads(kata("check", "5", "--json", status=1))["exercises"][0]["status"] == "blocked"
 
 
+@pytest.mark.parametrize("package", ["exercises.", "."])
+def test_a_later_exercises_import_does_not_hide_the_answer_above_it(kata, save, answers, package):
+    save("all", answers.right, answers.leaning.replace("from .", f"from {package}"))
+    assert "2 of 2 passed" in kata("list")
+
+
+def test_a_clone_is_given_notebooks_and_none_of_a_hand_outs_set_up(kata, tmp_path):
+    (tmp_path / "checker" / "course").mkdir(parents=True)
+    kata("init", ".", "--notebooks", cwd=tmp_path)
+    assert (tmp_path / "notebooks" / "e01_returns.ipynb").is_file()
+    assert {p.name for p in tmp_path.iterdir()} == {".kata", "checker", "exercises", "notebooks"}
+
+
 def test_a_damaged_notebook_is_named(kata, save):
     save("mine").write_text("<<<<<<< HEAD")
     assert "mine.ipynb has merge conflict markers" in e01_result(kata, 1)["notes"][0]

@@ -138,6 +138,13 @@ def test_a_notebook_beats_a_stub_and_is_judged_beside_a_module_with_work(found, 
     assert [s.readable for s in submissions.values()] == [True, True, True, False]
 
 
+def test_the_notes_in_a_download_from_the_site_are_not_missing_work(found, work):
+    names = {"a": "e01_returns-calls.txt", "b": "e01_returns.txt"}
+    files = {f"{student}/notes/{name}": "" for student, name in names.items()}
+    files |= {f"{student}/exercises/{E04}": work.e04_stub for student in names}
+    assert [submission.in_doubt for submission in found(files).values()] == [False, True]
+
+
 def test_a_lone_answer_in_a_text_cell_is_named(found):
     mine = notebook("def evaluation_sweep():\n    return 0").replace('"code"', '"markdown"')
     submission = found({"a/hw.ipynb": mine, "b/x.py": ""})["a"]

@@ -37,7 +37,7 @@ def expect_plan(impl, mdp, horizon, final, want=None):
             return f"V[{t}] is final."
         return f"At step {t}, from the values of step {t + 1}:\n{sums.sweep(mdp, want[t + 1], s)}"
 
-    numbers(V, want.shape, name="V, the first of the pair,")
+    numbers(V, want.shape, where=False, name="V, the first of the pair,")  # Only its form.
     law = "V[horizon] is final, and each V[t] is the best legal backup of V[t + 1]."
     expect(V, want, law, axes=axes, working=working)
 

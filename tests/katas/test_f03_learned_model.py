@@ -181,6 +181,11 @@ def test_explore_follows_each_plan(impl, env, episodes, enough, r_max, rng):
     check_explore(impl, env, episodes, 0.25, enough, r_max, rng)
 
 
+def test_explore_remembers_every_step(impl):
+    """Action 1 is tried once. However long ago that was, it is known to pay less."""
+    check_explore(impl, loop(3, 1, max_steps=300), 5, 0.25, 1, 5.0)
+
+
 def test_explore_lets_each_episode_have_its_own_luck(impl):
     played(impl.explore(maze(ending=1), 101, 0.25, 1, 4.0, RNG), 101)
 

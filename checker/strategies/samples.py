@@ -36,6 +36,7 @@ def maze(ending: float, max_steps: int | None = None, seed: int = 0) -> EnvRecip
 
 
 MAZE_POLICY = np.array([[0.45, 0.45, 0.1], [0.2, 0.05, 0.75], [1, 0, 0]])
+HIGH_STAKES = line([3000], [-50_000])  # To show any clipping of rewards, errors or values.
 
 
 # In these two, next_state is a live state even when the step terminates. The second starts in s1

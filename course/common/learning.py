@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from checker.mistakes import Identity, always, each, step
+from checker.mistakes import Identity, Trial, always, each, step
 from checker.mistakes.catalogues.backup import discount
 from checker.models import Array
 from checker.runtime.child.sampling import Transition
+from checker.strategies.samples import HIGH_STAKES
 from course.common.playing import Move
 
 
@@ -60,8 +61,15 @@ def _backwards(moves: Iterable[Move]) -> Iterator[Move]:
         yield from reversed(list(episode))
 
 
+def _from_the_last_end(moves: Iterable[Move]) -> Iterator[Move]:
+    last = None
+    for taken, next_action in moves:
+        yield taken._replace(state=last.next_state) if last else taken, next_action
+        last = taken
+
+
 in_order = Identity[Iterable[Move]]()
-in_order.mistakes(updates_made_backwards=_backwards)
+in_order.mistakes(updates_made_backwards=_backwards, reset_state_ignored=_from_the_last_end)
 
 
 @step
@@ -294,3 +302,8 @@ def branched(taken: Transition, old: float, alpha: float, error: float) -> float
 
 branched.style(lambda taken, *args: (moved if taken.terminated else moved.right)(*args), [moved])
 branched.style(lambda taken, *args: (moved.right if taken.terminated else moved)(*args), [moved])
+
+
+def large_numbers_clipped(trials: list[Trial]) -> bool:
+    """This world is played only once the checks with small rewards have passed."""
+    return trials[0].args[0] is HIGH_STAKES

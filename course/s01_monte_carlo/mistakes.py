@@ -107,7 +107,7 @@ def mean_returns(episodes: list[Episode], n_states: int, gamma: float) -> Array:
         states, actions, rewards = map(np.array, zip(*episode))
         steps = credited(states, actions)
         found = each_afresh(along(steps, rewards, discount(gamma), left_over(G)), steps)
-        for t in steps:
+        for t in averaged(steps, found):
             totals[states[t]] = added(totals[states[t]], found[t], counts[states[t]])
             counts[states[t]] += 1
         visits += np.bincount(states, minlength=n_states)
@@ -234,6 +234,14 @@ each_afresh.mistakes(
 
 
 @step
+def averaged(steps: Array, found: Array) -> Array:
+    return steps
+
+
+averaged.mistakes(zero_return_not_counted=lambda steps, found: steps[found[steps] != 0])
+
+
+@step
 def added(total: float, G: float, count: float) -> float:
     return total + G
 
@@ -302,6 +310,7 @@ mc_prediction = Catalogue(
         ([[(0, 0, 2.5), (1, 1, 1.0)], [(1, 0, 3.0), (0, 1, 0.5)], [(0, 0, 7.0)]], 2, 0.45),
         ([[(0, 1, 2.0), (0, 0, -6.5), (1, 0, -1.0)]], 2, 0.9),
         ([[(1, 0, 5.5)]], 3, 0.123),
+        ([[(0, 0, 2.5), (1, 0, 0.0)], [(1, 1, 3.5)]], 2, 0.55),
     ],
     signs=[
         visits_remembered_across_episodes,

@@ -5,14 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from checker.mistakes import step
-from checker.mistakes.sampled import Sampled
+from checker.mistakes import Trial, same, step
+from checker.mistakes.sampled import MAX_REPLAYED, Sampled
 from checker.models import Array
-from checker.runtime.child.sampling import RngRecipe, Transition
+from checker.runtime.child.sampling import RngRecipe, Sample, Transition
 from checker.strategies.samples import MAZE_POLICY, line, loop, maze
-from course.common.learning import Moment, learn
+from course.common.learning import Moment, large_numbers_clipped, learn
 from course.common.playing import following, policy_choices, steps_by_policy
-from course.common.playing_signs import POLICY_FAULTS, POLICY_SIGNS, TABLE_SIGNS
+from course.common.playing_signs import (
+    POLICY_FAULTS,
+    POLICY_SIGNS,
+    TABLE_SIGNS,
+    returned,
+    samples_in,
+)
 
 
 def played(env: Any, policy: Array, episodes: int, gamma: float, alpha: float, rng: Any) -> Array:
@@ -38,6 +44,16 @@ def next_value(V: Array, now: Moment) -> float:
 next_value.mistakes(next_value_of_all_states=[lambda V, _: V.max(), lambda V, _: V.mean()])
 
 
+def old_steps_learned_again(trials: list[Trial]) -> bool:
+    def fits(trial: Trial, sample: Sample) -> bool:
+        steps = sample.steps
+        again = [taken for n in range(len(sample.seeds)) for taken in steps if taken.episode <= n]
+        return same(returned(sample), replayed(*trial.args, again))
+
+    short = [(t, s) for t, s in samples_in(trials) if len(s.steps) <= MAX_REPLAYED]
+    return any(len(s.seeds) > 1 for _, s in short) and all(fits(*pair) for pair in short)
+
+
 td_prediction = Sampled(
     played,
     [
@@ -54,5 +70,5 @@ td_prediction = Sampled(
     replayed,
     without=["error-measured-from-best", "whole-row-updated"],  # V has one entry for each state.
     faults=POLICY_FAULTS,
-    signs=[*TABLE_SIGNS, *POLICY_SIGNS],
+    signs=[large_numbers_clipped, old_steps_learned_again, *TABLE_SIGNS, *POLICY_SIGNS],
 )

@@ -13,7 +13,7 @@ from checker.models import Array
 from checker.oracle import replay
 from checker.runtime.child.sampling import EnvRecipe, RngRecipe, Sample, Transition
 from checker.strategies.samples import line, loop, maze
-from course.common.learning import Moment, learn
+from course.common.learning import Moment, large_numbers_clipped, learn
 from course.common.playing import drawn, exploring, play
 from course.common.playing_signs import LOOP_FAULTS, TABLE_SIGNS, returned, samples_in
 
@@ -267,6 +267,6 @@ def agent(value: Any, drawn_again: Test) -> Sampled:
         functools.partial(agent_choices, value),
         functools.partial(replayed, value),
         faults=[*LOOP_FAULTS, no_exploring_at_truncation],
-        signs=[*shapes, *TABLE_SIGNS, drawn_again, *choice_signs(value)],
+        signs=[large_numbers_clipped, *shapes, *TABLE_SIGNS, drawn_again, *choice_signs(value)],
         drifts=[epsilon_shrinks],
     )

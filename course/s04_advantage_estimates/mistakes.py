@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from checker.mistakes import Catalogue, Trial, always, step
+from checker.mistakes import Catalogue, Trial, always, same, step
 from checker.mistakes.catalogues.arrays import powers
-from checker.mistakes.trials import error_sign
+from checker.mistakes.trials import error_sign, only_when
 from checker.models import Array
 
 
@@ -115,7 +115,10 @@ def carried(last_value: float) -> float:
     return 0.0
 
 
-carried.mistakes(sum_starts_at_last_value=lambda last_value: last_value)
+carried.mistakes(
+    sum_starts_at_last_value=lambda last_value: last_value,
+    lambda_return_starts_at_zero=lambda last_value: -last_value,
+)
 
 
 @step
@@ -189,6 +192,14 @@ def whole_numbers_only(trials: list[Trial]) -> bool:
     return [trial.wrong for trial in trials] == whole
 
 
+def long_sum_cut_short(trials: list[Trial]) -> bool:
+    """Only the long run is wrong, and not near its end. Its TD errors are all positive."""
+    if not (trials[0].shaped and only_when(trials, lambda rewards, *_: len(rewards) > 100)):
+        return False
+    got, want = trials[0].got, trials[0].want
+    return same(got[-3:], want[-3:]) and bool((got <= want + 1e-9).all())
+
+
 TOO_SHORT = "out of bounds|out of range|could not be broadcast"
 gae = Catalogue(
     estimates,
@@ -200,5 +211,9 @@ gae = Catalogue(
         (np.array([5.0, 1.0, 2.0]), np.array([1.0, 8.0, 3.0]), 2.0, 0.3, 0.0),
         (np.array([4, -1, 2]), np.array([1, 3, 7]), 2.5, 0.85, 0.55),
     ],
-    signs=[whole_numbers_only, error_sign("last-value-not-appended", TOO_SHORT)],
+    signs=[
+        whole_numbers_only,
+        long_sum_cut_short,
+        error_sign("last-value-not-appended", TOO_SHORT),
+    ],
 )

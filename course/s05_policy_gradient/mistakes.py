@@ -6,6 +6,7 @@ import numpy as np
 
 from checker import oracle
 from checker.mistakes import HANGS, Catalogue, Identity, Trial, always, each, same, step
+from checker.mistakes.trials import only_when
 from checker.models import MDP, Array, chain
 from checker.oracle.gradients import softmax
 from checker.strategies import untidy
@@ -273,6 +274,10 @@ def visits_miscounted(trials: list[Trial]) -> bool:
     return bool(np.ptp(_weights(trials)) > 1e-3)
 
 
+def gradient_overflows(trials: list[Trial]) -> bool:
+    return only_when(trials, lambda mdp, theta, start: abs(theta).max() > 700)
+
+
 _MIXING = [[[0.7, 0.3], [0.1, 0.9]], [[0.5, 0.5], [0.8, 0.2]]]
 _LEAKING = [[[0.4, 0.6], [0.9, 0.1]], [[1.0, 0.0], [1.0, 0.0]]]
 policy_gradient = Catalogue(
@@ -285,5 +290,11 @@ policy_gradient = Catalogue(
         _case(all_legal(untidy()[0]), [0.1, 0.1, 0.3, 0.2, 0.0, 0.3]),
         _case(MDP([[[1], [1]]], [[0, 1]], 0.95), [1.0]),
     ],
-    signs=[row_total_broadcast, visits_after_the_end, visits_cut_short, visits_miscounted],
+    signs=[
+        gradient_overflows,
+        row_total_broadcast,
+        visits_after_the_end,
+        visits_cut_short,
+        visits_miscounted,
+    ],
 )

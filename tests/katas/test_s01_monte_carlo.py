@@ -9,7 +9,15 @@ from checker.expect import Mismatch, brief, expect, expect_type
 from checker.oracle.replay import first_visit_returns
 from checker.runtime.child.sampling import RngRecipe
 from checker.strategies import gammas, policies
-from checker.strategies.samples import MAZE_POLICY, envs, episode_lists, line, maze, rngs
+from checker.strategies.samples import (
+    HIGH_STAKES,
+    MAZE_POLICY,
+    envs,
+    episode_lists,
+    line,
+    maze,
+    rngs,
+)
 
 from .sampling import expect_follows, played
 
@@ -44,6 +52,7 @@ def expect_listed(got, want):
 def test_run_episode_by_hand(impl):
     policy = np.array([[0.0, 1.0], [1.0, 0.0], [0.0, 1.0]])
     check_episodes(impl, line([2, 5], [7, 3]), policy, RngRecipe())
+    check_episodes(impl, HIGH_STAKES, np.ones((3, 1)), RngRecipe())
 
 
 def test_run_episode_stops_when_it_is_truncated(impl):
@@ -86,6 +95,7 @@ def test_mc_prediction_by_hand(impl):
 
 @given(episodes=episode_lists, gamma=gammas)
 @example(episodes=[], gamma=0.9)
+@example(episodes=[[(0, 0, 3000.0), (1, 0, -50_000.0)]], gamma=0.5)
 @example(episodes=[[(0, 0, 1)], [(0, 0, 0)], [(0, 0, 0)], [(0, 0, 2)]], gamma=1)  # Whole numbers.
 @example(episodes=[[(1, 0, 0.0), (1, 0, 4.0), (1, 0, -4.0)], [(1, 0, 0.0)]], gamma=1.0)
 @example(

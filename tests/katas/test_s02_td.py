@@ -12,6 +12,7 @@ from checker.strategies import gammas, policies
 from checker.strategies.samples import (
     ENDS_AT_THE_LIMIT,
     ENDS_IN_PLACE,
+    HIGH_STAKES,
     MAZE_POLICY,
     alphas,
     envs,
@@ -57,6 +58,11 @@ def test_td_prediction_draws_each_action_from_the_policy(impl):
 
 def test_td_prediction_plays_each_episode_to_the_end(impl):
     check(impl, maze(ending=0, max_steps=1100), MAZE_POLICY, 1, 0.99, 0.02)
+
+
+def test_td_prediction_neither_clips_nor_stops_early(impl):
+    for episodes in (2, 45):
+        check(impl, HIGH_STAKES, np.ones((3, 1)), episodes, 0.5, 0.75)
 
 
 def test_td_prediction_drops_the_next_value_at_a_termination(impl):

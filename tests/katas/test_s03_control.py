@@ -13,6 +13,7 @@ from checker.strategies import gammas, rewards
 from checker.strategies.samples import (
     ENDS_AT_THE_LIMIT,
     ENDS_IN_PLACE,
+    HIGH_STAKES,
     alphas,
     envs,
     epsilons,
@@ -55,10 +56,10 @@ def test_epsilon_greedy_by_hand(impl):
 
 @given(q=st.lists(rewards, min_size=1, max_size=5))
 @example(q=[-3.0, -1.0, -2.0])
+@example(q=[2.0, 0.0, 2.0, 1.0])
 @example(q=[-9e12, -8e12])
 @example(q=[0.0, 2e-8, -2e-8])
 @example(q=[1e6, 1e6 + 0.001])
-@example(q=[2.0, 0.0, 2.0, 1.0])
 def test_epsilon_greedy_takes_a_best_action_when_epsilon_is_zero(impl, q):
     check_greedy(impl, q, calls=12)
 
@@ -140,6 +141,11 @@ def test_q_learning_plays_each_episode_to_the_end(impl):
     check_q_learning(impl, maze(ending=0, max_steps=1100), 1, 0.99, 0.02, 0.0)
 
 
+def test_q_learning_neither_clips_nor_stops_early(impl):
+    for episodes in (2, 45):
+        check_q_learning(impl, HIGH_STAKES, episodes, 0.5, 0.75, 0.0)
+
+
 def test_q_learning_explores_with_the_chance_epsilon(impl):
     check_q_learning(impl, maze(ending=0.5), 1000, 0.9, 0.02, 0.8)
 
@@ -167,6 +173,11 @@ def test_sarsa_updates_at_every_step(impl, env, episodes, gamma, alpha, epsilon,
 
 def test_sarsa_plays_each_episode_to_the_end(impl):
     check_sarsa(impl, maze(ending=0, max_steps=1100), 1, 0.99, 0.02, 0.0)
+
+
+def test_sarsa_neither_clips_nor_stops_early(impl):
+    for episodes in (2, 45):
+        check_sarsa(impl, HIGH_STAKES, episodes, 0.5, 0.75, 0.0)
 
 
 def test_sarsa_explores_with_the_chance_epsilon(impl):

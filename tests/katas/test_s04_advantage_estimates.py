@@ -35,6 +35,7 @@ def test_gae_by_hand(impl):
 @example(run=[(1, 2), (0, 1), (3, 0)], last_value=0.5, gamma=0.9, lam=0.7)  # Whole numbers.
 @example(run=[(1.0, 2.0)], last_value=3.0, gamma=0.123456789, lam=0.5)
 @example(run=[(1.0, 0.0), (0.0, 0.0), (2.0, -1.0)], last_value=0.0, gamma=0.0, lam=0.5)
+@example(run=[(3000.0, -500.0), (-50_000.0, 2000.0)], last_value=9000.0, gamma=0.5, lam=0.5)
 def test_gae_sums_the_faded_td_errors(impl, run, last_value, gamma, lam):
     check(impl, *zip(*run), last_value, gamma, lam)
 

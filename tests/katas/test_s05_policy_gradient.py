@@ -33,7 +33,7 @@ def test_softmax_policy_depends_only_on_differences_within_a_row(impl):
     expect(impl.softmax_policy(np.array([[-1e4, 1e4, 0]])), [[0, 1, 0]], LAW)
 
 
-def check(impl, mdp, theta, start):
+def check(impl, mdp, theta, start, relative=1e-6):
     want = gradients.gradient(mdp, theta, start)
 
     def working(s, a):
@@ -47,7 +47,7 @@ def check(impl, mdp, theta, start):
 
     law = "Each entry is how fast start @ V rises with that entry of theta."
     gradient = impl.policy_gradient(mdp, theta, start)
-    expect(gradient, want, law, tol=1e-6 * (1 + abs(want)), working=working)
+    expect(gradient, want, law, tol=1e-6 + relative * abs(want), working=working)
 
 
 def test_policy_gradient_by_hand(impl):
@@ -72,9 +72,16 @@ def test_policy_gradient_counts_no_visits_after_the_end(impl):
     check(impl, all_legal(mdp), 3 * policy, np.arange(1, 7) / 21)
 
 
+def test_policy_gradient_takes_large_numbers(impl):
+    start = np.array([1.0, 0.0, 0.0])
+    check(impl, chain(gamma=0.5), np.array([[800.0, 801.0], [-800.0, -801.0], [0.0, 0.0]]), start)
+    once = MDP([[[0, 1]] * 2] * 2, [[0, 500], [0, 0]], 0.5, terminal=[False, True])
+    check(impl, once, np.zeros((2, 2)), start[:2])
+
+
 def test_policy_gradient_counts_late_visits(impl):
     start, theta = np.array([1.0]), np.array([[0.0, 1.0]])
-    check(impl, MDP([[[1], [1]]], [[0, 1]], 0.99), theta, start)
+    check(impl, MDP([[[1], [1]]], [[0, 1]], 0.99), theta, start, relative=0)
     check(impl, chain(gamma=1), np.array([[0, 1], [2, 0], [0, 0]]), np.array([0.25, 0.75, 0]))
     slow = MDP([[[0.99, 0.01], [0.9, 0.1]], [[0, 1]] * 2], [[-1, -2], [0, 0]], 1.0, [False, True])
     check(impl, slow, np.array([[1.0, 0.0], [0.0, 0.0]]), np.array([1.0, 0.0]))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from checker.mistakes import Trial
-from checker.mistakes.trials import error_sign
+from checker.mistakes.trials import error_sign, only_when
 from course.common import story_signs
 from course.common.stories.situations import shop
 from course.common.story_signs import wrong_steps
@@ -66,6 +66,17 @@ def ordering_days_wrong(trials: list[Trial]) -> bool:
     return bool(steps[0].R.any())
 
 
+def rounded(trials: list[Trial]) -> bool:
+    """The values are nearly right, and no reward has a fraction of a cent."""
+    if not story_signs.are_models(trials):
+        return False
+    return all(t.error < 0.2 and np.array_equal(t.result.R, t.result.R.round(2)) for t in trials)
+
+
+def rare_days_dropped(trials: list[Trial]) -> bool:
+    return trials[0].shaped and only_when(trials, lambda capacity, demand, *_: len(demand) > 20)
+
+
 def amount_sign(name: str, argument: int) -> Callable[[list[Trial]], bool]:
     """P is right, and so is R whenever one amount of money is 0."""
 
@@ -91,6 +102,8 @@ SIGNS = [
     error_sign("stock-below-zero", r"(KeyError|ValueError): -\d+( is not in|$)"),
     demand_read_past_its_end,
     story_signs.whole_numbers_only,
+    rounded,
+    rare_days_dropped,
     next_stock_wrong,
     amount_sign("sales-wrong", 2),
     amount_sign("cost-of-bikes-wrong", 3),

@@ -110,6 +110,12 @@ def wrong_states(trials: list[Trial], action: int) -> list[tuple[Deck, int, bool
     return found
 
 
+def dealers_chances_inexact(trials: list[Trial]) -> bool:
+    """The panel's decks are small, so a wrong rule would make a larger error in one of them."""
+    is_slight = all(trial.error < 0.005 for trial in trials)
+    return is_slight and bool(wrong_states(trials, STICK)) and not wrong_states(trials, HIT)
+
+
 def dealers_first_ace_wrong(trials: list[Trial]) -> bool:
     shown = {card for _, card, _ in wrong_states(trials, STICK)}
     return shown == {1} and not wrong_states(trials, HIT)
@@ -165,6 +171,7 @@ blackjack_mdp = Catalogue(
         bust_has_no_state,
         hand_has_no_state,
         stick_ignores_your_total,
+        dealers_chances_inexact,
         dealers_first_ace_wrong,
         dealers_aces_mishandled,
         aces_mishandled,

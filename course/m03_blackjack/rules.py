@@ -215,17 +215,24 @@ payoffs.mistakes(
 )
 
 
+draw_at_21 = Identity[int]()
+draw_at_21.mistakes(twenty_one_always_wins=always(1))
+
+
 def sticking(deck: Deck, dealer_sticks: int) -> Callable[[int, int], float]:
     """The reward for sticking, from your total and the dealer's card."""
     draw, most = draws((with_card, with_card))[1], highest((21, 21))[1]
     ends, limits = dealer(deck, draw), stopping(dealer_sticks)
     loss, tie, win, bust = payoffs((-1, 0, 1, 1))
+    top_tie = draw_at_21(tie)
     first = functools.cache(lambda shown: first_card(draw, shown))
 
     def pay(yours: int, dealers: int) -> int:
         if dealers > most and bust is not None:
             return bust
-        return tie if yours == dealers else (win if yours > dealers else loss)
+        if yours == dealers:
+            return top_tie if yours == 21 else tie
+        return win if yours > dealers else loss
 
     def reward(yours: int, shown: int) -> float:
         finals = ends(first(shown), limits(yours))

@@ -30,5 +30,6 @@ def test_inventory_mdp_for_the_shop_in_the_lesson(impl):
 @example(capacity=4, demand=(0, 0.25, 0.75), amounts=(20, 1, 15, 0, 0.95))  # Fill it up rarely.
 @example(capacity=1, demand=(0.5, 0.5), amounts=(3, 4, 2, 5, 0.5))  # Every choice loses money.
 @example(capacity=20, demand=(0.125,) * 8, amounts=(10, 4, 25, 0.1, 0.95))
+@example(capacity=2, demand=(0.9997, *[0] * 38, 0.0003), amounts=(20, 1, 0, 0, 0.9))  # A rare rush.
 def test_inventory_mdp_gives_every_order_its_value(impl, capacity, demand, amounts):
     check(impl, capacity, demand, *amounts)

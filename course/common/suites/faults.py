@@ -8,7 +8,10 @@ import numpy as np
 from checker import oracle
 from checker.mistakes.steps import Function
 from checker.models import MDP, Array
+from course.common.suites.right import roughly
 from course.common.suites.versions import solved
+
+SLIGHT = 0.004  # An error that a margin of 0.01 hides, and that the lessons' margins are far below.
 
 
 def nearly_sure(mdp: MDP, choices: Array) -> Array:
@@ -19,6 +22,11 @@ def plus_and_minus(among: Array) -> Array:
     """Rows that sum to 0: 1 at the first of the marked actions, and -1 at the second if any."""
     rank = among * among.cumsum(axis=1)
     return np.asarray((1.0 * (rank == 1) - (rank == 2)) * (rank.max(axis=1, keepdims=True) > 1))
+
+
+def tilted(amount: float, mdp: MDP) -> Array:
+    """The uniform policy, with this share of one legal action's probability given to another."""
+    return np.asarray(oracle.uniform(mdp) * (1 + amount * plus_and_minus(mdp.legal)))
 
 
 def others_cancel(mdp: MDP, choices: Array) -> Array:
@@ -71,6 +79,15 @@ def capped_sweeps(mdp: MDP, tol: float = 0) -> tuple[Array, Array]:
     for _ in range(300):
         V = np.where(mdp.terminal, 0, (R + P @ V).max(axis=1))
     return with_policy(mdp, V)
+
+
+def nearly_solved(mdp: MDP, *_: float) -> tuple[Array, Array]:
+    V, policy = solved(mdp)
+    return roughly(mdp, V, SLIGHT), policy
+
+
+def nearly_evaluated(mdp: MDP, policy: Array, *_: float) -> Array:
+    return roughly(mdp, oracle.policy_value(mdp, policy), SLIGHT)
 
 
 def illegal_pays_nothing(mdp: MDP, *_: float) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ from checker import oracle
 from checker.engine.impl import Call, Impl
 from checker.models import Array
 from checker.runtime.child.accidents import Accident, printable
+from checker.runtime.child.assertions import ROUNDING
 from course.common.suites.refusals import answer, refusal, shown_call
 from course.common.suites.runs import TestRun
 from course.common.suites.versions import ImplVersion, flat
@@ -23,6 +24,7 @@ ASSERTIONS, SKIPS = ("AssertionError", "Failed"), ("Skipped", "XFailed")
 UNCHANGED = ImplVersion()
 # What Hypothesis says when `@given`, or `draw`, gets a function in place of a strategy.
 NOT_CALLED = r"Expected a SearchStrategy .*<function |'function' object has no attribute 'validate'"
+NUMPYS_GAP = r"Max absolute difference[a-z ]*: (\d[\d.]*(?:e-\d+)?)"  # From np.testing.
 
 
 def expect_good_test(impl: Impl, suite: Suite, name: str) -> None:
@@ -92,13 +94,14 @@ class Examination:
             raise Accident("wrong", problem, mistake="impl-not-called")
         number = f"{self.wrong.index(version) + 1} of {len(self.wrong)}"
         problem = f"Wrong version {number} passes your test. In it, {version.behaviour}."
-        if not (wrong := [call for call in calls if _is_wrong(call)]):
+        if not (wrong := [call for call in calls if _is_wrong(call, bool(version.mistake))]):
             mistake = "inputs-too-narrow" if calls else "function-not-called"
             raise Accident("wrong", problem, mistake=mistake)
         self._show(call := min(wrong, key=_size))
         right = UNCHANGED.answer(call.function, call.kwargs)
         answers = answer("Your test accepted", call.result), answer("A right answer is", right)
-        raise Accident("wrong", "\n".join([problem, *answers]), mistake="wrong-answer-accepted")
+        mistake = version.mistake or "wrong-answer-accepted"
+        raise Accident("wrong", "\n".join([problem, *answers]), mistake=mistake)
 
     def _concerned(self, version: ImplVersion) -> list[str]:
         changed = version.changes.keys() or set(self.suite.functions)
@@ -156,7 +159,9 @@ class Examination:
                 and not self.run(run.test, version, run.seed).failure
             ):
                 return version.mistake
-        return "exactness-demanded" if run.nearly_true else "right-answer-refused"
+        gap = re.search(NUMPYS_GAP, run.failure.problem) if run.failure else None
+        is_near = run.nearly_true or (gap and float(gap[1]) < ROUNDING)
+        return "exactness-demanded" if is_near else "right-answer-refused"
 
     def _shared_mistake(self, run: TestRun) -> str:
         """A test that refuses right code but passes a wrong version may have that one in mind."""
@@ -174,11 +179,11 @@ class Examination:
         self.impl._calls.append(call)
 
 
-def _is_wrong(call: Call) -> bool:
+def _is_wrong(call: Call, is_slight: bool = False) -> bool:
     """Whether an answer is so far out that any fair margin would notice."""
     right = UNCHANGED.answer(call.function, call.kwargs)
     got, want = (_shared_by_right_answers(call, result, right) for result in (call.result, right))
-    return bool(abs(got - want).max() > 1e-3 * (1 + abs(want).max()))
+    return bool(abs(got - want).max() > 1e-3 * (1 if is_slight else 1 + abs(want).max()))
 
 
 def _shared_by_right_answers(call: Call, result: Any, right: Any) -> Array:

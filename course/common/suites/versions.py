@@ -48,7 +48,7 @@ class ImplVersion:
     name: str = "plain"
     behaviour: str = ""  # How it differs: "greedy_policy takes the last of ...".
     changes: Mapping[str, Function] = field(default_factory=dict)
-    mistake: str = ""  # Of a right version: the mistake of a test that refuses it.
+    mistake: str = ""  # That of a test which refuses it if it is right, or accepts it if not.
     # Of a wrong version that is right for one gamma only: the same, for a gamma that a test uses.
     for_gamma: "Callable[[float], ImplVersion] | None" = None
 

@@ -66,6 +66,11 @@ def misread(functions: tuple[str, ...], name: str, behaviour: str, seen: Misread
     return ImplVersion(name, behaviour, {f: functools.partial(wrong, f) for f in functions})
 
 
+def slight(version: ImplVersion) -> ImplVersion:
+    """It comes after the plainer versions, so only its margin can make a test miss it."""
+    return replace(version, mistake="margin-too-wide")
+
+
 def one_gamma(gamma: float) -> ImplVersion:
     """Fitted to the least gamma of a test, so any second one shows it."""
     behaviour = f"V and Q are both right only when gamma is {gamma:g}"
@@ -95,6 +100,18 @@ POLICY_LAWS = Suite(
                 "first-action-only",
                 "gives a real policy, but favours one action",
                 lambda mdp: oracle.greedy(mdp, 0 * mdp.R),
+            ),
+            uniform_policy(
+                "chances-distorted",
+                "takes every legal action, but not equally often",
+                functools.partial(faults.tilted, 0.5),
+            ),
+            slight(
+                uniform_policy(
+                    "chances-distorted",
+                    "makes one action a little likelier than another",
+                    functools.partial(faults.tilted, 2 * faults.SLIGHT),
+                )
             ),
         ],
         "test_deterministic_policy": [
@@ -146,6 +163,9 @@ ADVANTAGE_LAWS = Suite(
                 lambda mdp, *_: oracle.policy_value(mdp, oracle.uniform(mdp)),
             ),
             policy_evaluation("silent-sweep-cap", "stops too soon"),
+            slight(
+                policy_evaluation("stops-too-early", "is a little too low", faults.nearly_evaluated)
+            ),
         ],
         "test_nothing_counts_after_the_end": [
             misread(
@@ -226,6 +246,7 @@ SOLVER_LAWS = Suite(
                 faults.illegal_pays_nothing,
             ),
             STOPS_EARLY,
+            slight(value_iteration("stops-too-early", "is a little too low", faults.nearly_solved)),
         ],
         "test_the_values_are_optimal": [
             misread(

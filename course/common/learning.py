@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from checker.mistakes import Identity, Trial, always, each, step
+from checker.mistakes import Identity, always, each, step
 from checker.mistakes.catalogues.backup import discount
 from checker.models import Array
 from checker.runtime.child.sampling import Transition
-from checker.strategies.samples import HIGH_STAKES
 from course.common.playing import Move
 
 
@@ -302,8 +301,3 @@ def branched(taken: Transition, old: float, alpha: float, error: float) -> float
 
 branched.style(lambda taken, *args: (moved if taken.terminated else moved.right)(*args), [moved])
 branched.style(lambda taken, *args: (moved.right if taken.terminated else moved)(*args), [moved])
-
-
-def large_numbers_clipped(trials: list[Trial]) -> bool:
-    """This world is played only once the checks with small rewards have passed."""
-    return trials[0].args[0] is HIGH_STAKES

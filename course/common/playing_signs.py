@@ -9,6 +9,7 @@ from checker.mistakes.sampled import fits, sample_in
 from checker.mistakes.trials import error_sign
 from checker.models import Array
 from checker.runtime.child.sampling import Sample, Transition
+from checker.strategies.samples import HIGH_STAKES
 from course.common.playing import earlier_states, following, policy_choices
 
 
@@ -61,6 +62,11 @@ def episodes_miscounted(trials: list[Trial]) -> bool:
 def same_seed_every_episode(trials: list[Trial]) -> bool:
     seeds = [sample.seeds for _, sample in samples_in(trials[:1])]
     return any(len(some) > 100 and len(set(some)) == 1 and some[0] is not None for some in seeds)
+
+
+def large_numbers_clipped(trials: list[Trial]) -> bool:
+    """Runs as short as this one have passed already, with small rewards."""
+    return trials[0].args[0] is HIGH_STAKES and episodes_asked(trials[0]) <= 2
 
 
 def one_action_for_the_episode(trials: list[Trial]) -> bool:

@@ -10,12 +10,13 @@ from checker.mistakes.sampled import MAX_REPLAYED, Sampled
 from checker.models import Array
 from checker.runtime.child.sampling import RngRecipe, Sample, Transition
 from checker.strategies.samples import MAZE_POLICY, line, loop, maze
-from course.common.learning import Moment, large_numbers_clipped, learn
+from course.common.learning import Moment, learn
 from course.common.playing import following, policy_choices, steps_by_policy
 from course.common.playing_signs import (
     POLICY_FAULTS,
     POLICY_SIGNS,
     TABLE_SIGNS,
+    large_numbers_clipped,
     returned,
     samples_in,
 )

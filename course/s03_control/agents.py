@@ -13,9 +13,15 @@ from checker.models import Array
 from checker.oracle import replay
 from checker.runtime.child.sampling import EnvRecipe, RngRecipe, Sample, Transition
 from checker.strategies.samples import line, loop, maze
-from course.common.learning import Moment, large_numbers_clipped, learn
+from course.common.learning import Moment, learn
 from course.common.playing import drawn, exploring, play
-from course.common.playing_signs import LOOP_FAULTS, TABLE_SIGNS, returned, samples_in
+from course.common.playing_signs import (
+    LOOP_FAULTS,
+    TABLE_SIGNS,
+    large_numbers_clipped,
+    returned,
+    samples_in,
+)
 
 
 def chosen(q: Array, epsilon: float, rng: np.random.Generator) -> int:

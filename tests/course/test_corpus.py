@@ -32,7 +32,7 @@ def test_a_submission_gets_its_verdict_and_a_true_name(submission, learners_work
 
 
 def test_every_wrong_submission_has_names_that_exist():
-    from_checks = {"changed-argument", "changed-earlier-result", "no-linear-program"}
+    from_checks = {"changed-argument", "changed-earlier-result", "no-linear-program", "not-finite"}
     for submission in SUBMISSIONS:
         assert bool(submission.names) == (submission.label == "wrong"), submission
         assert set(submission.names or ()) <= {*table(), *from_checks}, submission

@@ -205,6 +205,9 @@ class Shop:
         ("stock += 1", "stock -= 1", "best-starts-at-zero", False),
         ("takings - fee", "takings + fee", "fee-added", True),
         ("takings = day", "takings = -day", "fee-added", False),
+        ("    stock += 1", "stock += 1", "fee-added", True),
+        ("takings = day", "takings = abs(day)", "delta-no-abs", True),
+        ("takings = day", "takings = -day", "delta-no-abs", False),
     ],
 )
 def test_an_edit_adds_no_flaw_and_agrees_with_the_name(old, new, mistake, is_sensible):
@@ -227,6 +230,11 @@ def test_an_edit_does_not_go_round_the_learners_loop(old, new):
         b"def f(Q):\n    best = 0\n    for a in Q:\n        best = a\n    return best, a\n"
     )
     assert not makes_sense(source, edit_of(source, old, new), "")
+
+
+def test_an_edit_does_not_overwrite_what_was_just_appended():
+    source = Source(b"def f(ps):\n    ps.append(0)\n    return ps\n")
+    assert not makes_sense(source, edit_of(source, "return", "ps[-1] = 1\n    return"), "")
 
 
 def test_a_value_is_not_moved_out_of_its_branch():
@@ -269,6 +277,24 @@ def test_a_condition_that_is_always_true_is_no_edit(locate, monkeypatch):
     monkeypatch.setattr(locating, "ranked_edits", only)
     failure = locate("e01", STEPS.replace("WRONG", "gamma**t * [0, rewards[t]][t > 0]"))
     assert (failure.fix, failure.clue) == (None, locating.NOTHING_FOUND)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Q = (mdp.R + future)\n    Q[mdp.terminal, 0] = 0",
+        "keep = ~mdp.terminal[:, None]\n    Q = (mdp.R + keep * future)",
+    ],
+)
+def test_an_edit_does_not_put_a_second_mask_beside_a_wrong_one(locate, monkeypatch, body):
+    def only(scopes, *_):
+        return [edit_of(scopes[0].source, "Q = ", "Q = ~mdp.terminal[:, None] * ")]
+
+    monkeypatch.setattr(locating, "ranked_edits", only)
+    source = f"def compute_Q(mdp, V):\n    future = mdp.gamma * mdp.P @ V\n    {body}\n    return Q"
+    assert locate("e05", source).fix is None
+    monkeypatch.setattr(locating, "without_older_code", lambda *_: [])
+    assert locate("e05", source).fix
 
 
 def test_only_the_brackets_that_matter_are_kept():

@@ -15,7 +15,12 @@ from checker.engine.locate.ranking import plainer, ranked_edits
 from checker.engine.locate.scope import Observation, Scope, observe
 from checker.engine.locate.search import QUICK_SECONDS, Search
 from checker.engine.locate.sense import makes_sense
-from checker.engine.locate.simplify import partial, simpler, with_constant_conditions
+from checker.engine.locate.simplify import (
+    partial,
+    simpler,
+    with_constant_conditions,
+    without_older_code,
+)
 from checker.engine.locate.source import Edit, Source, nodes_in
 from checker.engine.report import Failure
 from checker.runtime.child.accidents import Accident, quoted
@@ -122,8 +127,11 @@ class Locator:
             found = first(partial(search.source, found), ALLOWANCE // 12) or found
             while shorter := first(simpler(search.source, found), ALLOWANCE // 6):
                 found = shorter
-            constants = with_constant_conditions(search.source, found)
-            if not search.first_that_passes(constants, checks, ALLOWANCE // 6):
+            doubts = [
+                *with_constant_conditions(search.source, found),
+                *without_older_code(search.source, found),
+            ]
+            if not search.first_that_passes(doubts, checks, ALLOWANCE // 6):
                 return found
             allowance -= ALLOWANCE // 6
         return None

@@ -16,7 +16,7 @@ SYMBOLS: dict[type, str] = {
 }
 # Each word of a group may have been written for any other.
 CONFUSED = [
-    *("+ - *", "* / **", "/ // %", "* @", "** ^", "& |", "and or", "< <= > >= == !="),
+    *("+ - *", "* /", "* **", "/ // %", "* @", "** ^", "& |", "and or", "< <= > >= == !="),
     *(
         "max min sum mean",
         "argmax argmin max",
@@ -121,6 +121,8 @@ def _other_values(scope: Scope, node: ast.expr) -> Iterator[Proposal]:
         return  # Such as the `np` of `np.zeros`.
     yield from ((1.5 if is_simple else 3, name) for name in scope.variables(node, *kinds))
     is_start = isinstance(scope.source.parents[node], ast.Assign)
+    if kind == "b0" and is_start:
+        yield from ((3, condition) for condition in scope.conditions(node))
     if kind == "f0" and (is_start or not is_simple):
         yield from ((3, constant) for constant in ["0.0", "1.0", f"-{scope.infinity}"])
 

@@ -43,6 +43,8 @@ def _unread(function: ast.FunctionDef) -> set[str]:
     filled += [n.value for n in nodes_in(function, ast.Attribute) if n.attr in ("append", "extend")]
     while inner := [node.value for node in filled if isinstance(node, ast.Subscript)]:
         filled = inner + [node for node in filled if not isinstance(node, ast.Subscript)]
+    for update in nodes_in(function, ast.Assign):  # As in `total = total + x`.
+        filled += [n for n in nodes_in(update, ast.Name) if n.id == ast.unparse(update.targets[0])]
     names = [name for name in nodes_in(function, ast.Name) if name not in filled]
     read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
     return first_lines(function).keys() - read - {"_"}
@@ -130,6 +132,8 @@ def _is_wasted(first: ast.stmt, then: ast.stmt) -> bool:
             return True
         case ast.While(ast.Constant()), ast.For() | ast.While() | ast.Assign():
             return not nodes_in(first, ast.Break)
+        case ast.Expr(ast.Call(ast.Attribute(items, "append"))), ast.Assign([target]):
+            return ast.unparse(target) == f"{ast.unparse(items)}[-1]"
         case ast.For(), ast.Assign([ast.Subscript() as row], value):  # V[t] after each V[t, s].
             whole = ast.unparse(row)
             filled = [ast.unparse(node.targets[0]) for node in nodes_in(first, ast.Assign)]
@@ -146,7 +150,7 @@ def _goes_round_a_loop(old: ast.FunctionDef, new: ast.FunctionDef) -> bool:
         for loop in (node for node in function.body if isinstance(node, ast.For)):
             for node in nodes_in(loop, ast.Assign):
                 is_constant = first_lines(loop).keys().isdisjoint(names_in(node.value))
-                name = ast.unparse(node.targets[0])
+                name = ast.unparse(node.targets[0]).partition("[")[0]
                 found[name] = found.get(name) or (is_constant and isinstance(node.value, ast.Call))
         return found
 
@@ -242,6 +246,8 @@ def _agrees(source: Source, edit: Edit, mistake: str) -> bool:
         return edit.line in first_lines(part).values()
     if mistake.endswith("-start-policy") and (loop := main_loop(part)):
         return edit.line < loop.lineno
+    if old.split() == edit.text.split():  # A wrong indent can look like almost any mistake.
+        return True
     fix = source.as_fix(edit, "")
     mentioned = set(re.findall(r"[a-z]+", f"{fix.before} {fix.after}"))
-    return SETTINGS & set(words) & first_lines(part).keys() <= mentioned
+    return {"abs", *SETTINGS & first_lines(part).keys()} & set(words) <= mentioned

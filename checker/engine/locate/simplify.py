@@ -4,12 +4,23 @@ import ast
 import difflib
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from checker.engine.locate.source import Edit, Source, indented, nodes_in, shared_start, tokens
+from checker.engine.locate.scope import first_lines, repeats
+from checker.engine.locate.source import (
+    Edit,
+    Source,
+    indented,
+    names_in,
+    nodes_in,
+    shared_start,
+    tokens,
+)
 
-CHOOSERS = {"min", "max", "minimum", "maximum", "abs", "where", "clip"}
+CHOOSERS = {"min", "max", "minimum", "maximum", "abs", "where", "clip", "round"}
 MAX_CHANGES = 6
+NAME = re.compile(r"(?<![\w.])\w+(?:\.\w+\b(?!\())?")  # With its attribute, but not its method.
 
 
 def partial(source: Source, edit: Edit) -> Iterator[Edit]:
@@ -34,9 +45,10 @@ def simpler(source: Source, edit: Edit) -> Iterator[Edit]:
     edited = source.after(edit)
     around = list(_around(source, edit, edited))
     for node in around:
-        numbers = [n for n in ast.iter_child_nodes(node) if isinstance(n, ast.Constant)]
+        children = ast.iter_child_nodes(node)
+        numbers = [each for each in children if isinstance(each, ast.Constant | ast.Attribute)]
         if isinstance(node, ast.BinOp) and any(number not in around for number in numbers):
-            continue  # The learner's own `/ 2` stays, even if the checks can do without it.
+            continue  # The learner's own `/ 2` or `* mdp.gamma` stays, even if it is not needed.
         for cut in _cuts(edited, node):
             yield _joined(edit, edited, cut._replace(rank=len(cut.text) - cut.end + cut.start))
 
@@ -51,6 +63,57 @@ def with_constant_conditions(source: Source, edit: Edit) -> Iterator[Edit]:
         if isinstance(node, ast.Compare):
             for truth in ("True", "False"):
                 yield _joined(edit, edited, edited.replace(0, node, truth))
+
+
+def without_older_code(source: Source, edit: Edit) -> Iterator[Edit]:
+    """The edit, without a statement or a factor that already used something which it brings in.
+
+    If one of these passes too, the edit does that code's work again, and leaves the mistake there.
+    """
+    if len(tokens(edit.text)) <= len(tokens(source.text[edit.start : edit.end])):
+        return  # To put one thing in place of another is not to add work.
+    edited = source.after(edit)
+    part = edited.part_at(edit.line)
+    counters = {name for loop in nodes_in(part, ast.For) for name in names_in(loop.target)}
+    own = first_lines(part).keys() - counters
+    gained = _inputs(part) - _inputs(source.part_at(edit.line))
+    added = {name for name in gained if name.partition(".")[0] in own}
+    for node in _rivals(edited, edit):
+        if not added.isdisjoint(_inputs(node)):
+            yield _joined(edit, edited, Edit(0, *edited.line_span(node), "", node.lineno))
+    made: set[str] = set()  # The variables that come from what was added.
+    for node in sorted(nodes_in(part, ast.Assign), key=edited.span):
+        if not _is_touched(edited, edit, node) and (added | made) & _inputs(node.value).keys():
+            made.update(first_lines(node))
+    for product in (each for each in nodes_in(part, ast.BinOp) if isinstance(each.op, ast.Mult)):
+        for factor, rest in itertools.permutations([product.left, product.right]):
+            if not made.isdisjoint(names_in(factor)):
+                yield _joined(edit, edited, edited.replace(0, product, edited.operand(rest)))
+
+
+def _rivals(edited: Source, edit: Edit) -> Iterator[ast.stmt]:
+    """The other statements, in the blocks around an edit, that set a variable which it sets."""
+    statements = nodes_in(edited.part_at(edit.line), ast.stmt)
+    touched = [node for node in statements if _is_touched(edited, edit, node)]
+    written = {name for node in touched if not hasattr(node, "body") for name in _outputs(node)}
+    for node in statements:
+        is_beside = edited.parents[node] in touched and node not in touched
+        if is_beside and not repeats(node) and written & _outputs(node):
+            yield node
+
+
+def _is_touched(edited: Source, edit: Edit, node: ast.stmt) -> bool:
+    start, end = edited.line_span(node)
+    return start < edit.start + len(edit.text) and edit.start < end
+
+
+def _inputs(node: ast.AST) -> Counter[str]:
+    return Counter(NAME.findall(ast.unparse(node)))
+
+
+def _outputs(node: ast.AST) -> set[str]:
+    stored = [each for each in ast.walk(node) if isinstance(getattr(each, "ctx", None), ast.Store)]
+    return {ast.unparse(each).partition("[")[0] for each in stored}
 
 
 def _around(source: Source, edit: Edit, edited: Source) -> Iterator[ast.expr | ast.stmt]:

@@ -152,6 +152,7 @@ def _new_statements(scope: Scope, gap: Gap) -> Iterator[Proposal]:
     if is_last and outer[0] is scope.part:
         yield from ((1, f"return {name}") for name in own)
     penalty = 0 if is_last or is_first or isinstance(node, ast.Return) else 1.5
+    parameters = {each.arg for each in nodes_in(scope.part, ast.arg)}
     for name in own:
         kind = scope.kinds[name]
         if kind[1:] in ("1", "2", "3"):
@@ -161,7 +162,7 @@ def _new_statements(scope: Scope, gap: Gap) -> Iterator[Proposal]:
                 yield 3.5 + penalty, f"{name}[~{mask}] = -{scope.infinity}"
         elif is_in_loop and kind == "b0":
             yield from [(2 + penalty, f"{name} = False"), (2 + penalty, f"{name} = True")]
-        elif is_in_loop and kind in ("f0", "i0"):
+        elif is_in_loop and kind in ("f0", "i0") and name not in parameters:
             yield from [(3 + penalty, f"{name} = 0"), (4 + penalty, f"{name} += 1")]
             yield from ((4 + penalty, f"{name} *= {x}") for x in scope.variables(node, "f0"))
         for other in own if is_in_loop and kind != "other" else ():

@@ -70,7 +70,7 @@ def test_check_zero_advantage_keeps_to_tol(impl):
     for size, passes in [(1e-4, False), (2e-8, False), (5e-9, True)]:
         expect_answer(impl.check_zero_advantage(*with_means(size)), passes, LAW)
     for tol in (0.1, 1e-3, 1e-11):
-        close = with_means(0.9 * tol, 0.9 * tol, -0.9 * tol)
+        close = with_means(0.9 * tol, 0.9 * tol, -0.9 * tol, -0.9 * tol)
         expect_answer(impl.check_zero_advantage(*close, tol=tol), True, LAW)
         for far in (with_means(0, 1.1 * tol, 0), with_means(-1.1 * tol, 0)):
             expect_answer(impl.check_zero_advantage(*far, tol=tol), False, LAW)

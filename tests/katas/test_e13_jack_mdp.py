@@ -1,5 +1,6 @@
 """Jack's MDP holds each state's legal moves, transitions and rewards. `impl` is under test."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -38,6 +39,7 @@ def test_jack_mdp_by_hand(impl):
 @given(jack=jacks)
 @example(jack=SMALL)
 @example(jack=BUSY)
+@example(jack=replace(COIN_LOTS, rental_income=0.0))  # A legal move may earn exactly 0.
 def test_jack_mdp_holds_the_average_day_of_each_state_and_move(impl, jack):
     expect_jack(impl, jack)
 

@@ -90,6 +90,7 @@ def test_best_stakes_with_a_goal_of_four(impl):
 @example(goal=4, heads=0.0, rounding=0.0)  # Every stake ties, at 0.
 @example(goal=8, heads=0.49999, rounding=0.0)  # The best stakes are only just the best.
 @example(goal=8, heads=0.50001, rounding=0.0)
+@example(goal=16, heads=0.499999, rounding=0.0)  # A margin of 1e-6 takes worse stakes for ties.
 @example(goal=40, heads=0.4, rounding=-1e-13)
 def test_best_stakes_are_optimal_and_end(impl, goal, heads, rounding):
     mdp = gambler(goal, heads)

@@ -62,6 +62,16 @@ def test_linear_program_lets_values_be_very_low(impl):
             expect_at_most(V, [-8e12], "V* is -9e12, and only None in `bounds` means no limit.")
 
 
+def test_linear_program_lets_values_be_very_high(impl):
+    def expect_worth(value):
+        mdp = high_stakes(value)
+        expect_solution(impl.linear_program(mdp), mdp, [value], tol=1e-9 * abs(value))
+
+    # Large values swallow a margin for ties, which is no mistake. That would spoil the cost too.
+    if passes(expect_worth, -9e12):
+        expect_worth(9e12)
+
+
 def test_linear_program_solves_a_linear_program(impl):
     mdp = discounted(toll_road(3), 0.9)
     result, _, calls = impl.trace("linear_program", mdp)

@@ -107,6 +107,7 @@ CYCLE = {("a", "go"): [("b", 1.0)], ("b", "go"): [("c", 1.0)], ("c", "go"): [("a
 RISKY = {("a", "go"): [("a", 0.25), ("b", 0.75)], ("b", "go"): [("b", 0.4), ("a", 0.6)]}
 REPEATS = SWAP | {("a", "go"): [("b", 0.2), ("a", 0.5), ("b", 0.3)]}
 TWO_WAYS = RISKY | {("a", "stay"): [("a", 1.0)], ("b", "stay"): [("b", 1.0)]}
+MISSING = {("a", "go"): [("b", 1.0)], ("b", "stay"): [("b", 1.0)]}
 NUMBERED = {(1, "go"): [(0, 1.0)], (0, "go"): [(0, 0.5), (1, 0.5)]}
 PAY = {"a": 2.0, "b": -0.5}
 build_mdp = Catalogue(
@@ -117,7 +118,7 @@ build_mdp = Catalogue(
         (["a", "b", "c"], ["go"], CYCLE, PAY | {"c": 7.0}, {"a", "c"}, 0.9),
         (["a", "b"], ["go"], REPEATS, PAY, set(), 0.9),
         (["b", "a"], ["stay", "go"], TWO_WAYS, PAY, {"b"}, 0.9),
-        (["a", "b"], ["go", "stay"], SWAP | {("b", "stay"): [("b", 1.0)]}, PAY, set(), 0.9),
+        (["a", "b"], ["go", "stay"], MISSING, PAY, set(), 0.9),
         ([1, 0], ["go"], NUMBERED, {0: 3.0, 1: 1.0}, {0}, 0.9),
     ],
     signs=[

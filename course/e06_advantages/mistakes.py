@@ -78,7 +78,7 @@ means.mistakes(
         lambda A, policy: means(A, policy).sum(keepdims=True),
         lambda A, policy: means(A, policy).mean(keepdims=True),
     ],
-    total_not_reset=lambda A, policy: means(A, policy).cumsum(),
+    total_not_reset=each([1, -1], lambda order, A, policy: means(A, policy)[::order].cumsum()),
     sum_over_states=lambda A, policy: (policy * A).sum(axis=0),
     mean_over_actions_twice=lambda A, policy: (policy * A).mean(axis=1),
     last_action_only=lambda A, policy: (policy * A)[:, -1],

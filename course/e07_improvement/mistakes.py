@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from checker import oracle
-from checker.mistakes import Catalogue, Trial, each, step
+from checker.mistakes import Catalogue, Trial, each, only_when, step
 from checker.mistakes.catalogues.arrays import normalised, only
 from checker.mistakes.catalogues.worlds import COSTLY, LEAKY, SQUARE, TOLLS
 from checker.models import MDP, Array
@@ -156,6 +156,11 @@ def floor_too_high(trials: list[Trial]) -> bool:
     return oracle.best(*first.args).min() < -1e3 and not any(trial.wrong for trial in panel)
 
 
+def margin_rounded_away(trials: list[Trial]) -> bool:
+    """Huge gains go wrong as well as huge costs, so it is not a floor."""
+    return only_when(trials, lambda mdp, Q: abs(Q).max() > 1e9)
+
+
 def tie_margin_too_wide(trials: list[Trial]) -> bool:
     first, *panel = trials
     if not first.shaped or any(trial.wrong for trial in panel):
@@ -181,7 +186,8 @@ greedy_policy = Catalogue(
         (replace(TOLLS, terminal=np.arange(3) == 1), np.array([[1.0, 2], [0, 0], [4, 3]])),
         table([[-5, -2, -3], [-4, -7, -2], [-2, -6, -9]]),
         table([[2, 2, 1], [0, 3, 3]]),
+        table([[1e12, 3e12]]),
     ],
     view=pooled,
-    signs=[policy_as_indices, floor_too_high, tie_margin_too_wide],
+    signs=[policy_as_indices, floor_too_high, margin_rounded_away, tie_margin_too_wide],
 )

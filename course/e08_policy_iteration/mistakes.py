@@ -159,6 +159,13 @@ def silent_round_cap(trials: list[Trial]) -> bool:
     return long and trials[0].error > 1e-2 and policy_still_improvable(trials)
 
 
+def tie_margin_too_wide(trials: list[Trial]) -> bool:
+    """A margin too small for the panel to show can still leave a tiny gain in the shown case."""
+    shown, *panel = trials
+    is_tiny = shown.error < 1e-4 and not any(trial.wrong for trial in panel)
+    return solving.tie_margin_too_wide(trials) or (is_tiny and policy_still_improvable(trials))
+
+
 ROAD = toll_road(5)
 ROADS = [
     relabelled(toll_road(3)),
@@ -182,5 +189,5 @@ policy_iteration = solving.solver(
     lambda mdp: iterate(mdp, start(mdp)),
     [*solving.PANEL, UNDISCOUNTED, *ROADS],
     without=RARE,
-    signs=[tie_flipping, silent_round_cap, solving.tie_margin_too_wide, policy_still_improvable],
+    signs=[tie_flipping, silent_round_cap, tie_margin_too_wide, policy_still_improvable],
 )

@@ -146,6 +146,13 @@ def negative_stock(trials: list[Trial]) -> bool:
     return inside and only_when(trials, lambda jack: jack.capacity and jack.max_move)
 
 
+def legal_judged_by_reward(trials: list[Trial]) -> bool:
+    """The move 0 goes missing, and only where it earns nothing."""
+    (jack,), mdp = trials[0].args, trials[0].result
+    is_lost = isinstance(mdp, MDP) and not mdp.legal[:, mdp.n_actions // 2].all()
+    return is_lost and jack.rental_income == 0 and not any(t.wrong for t in trials[1:])
+
+
 def wrong_only_in_large_lots(trials: list[Trial]) -> bool:
     first, *panel = trials
     return first.args[0].capacity > 10 and first.shaped and not any(t.wrong for t in panel)
@@ -174,6 +181,7 @@ jack_mdp = Catalogue(
     ],
     signs=[
         illegal_actions_allowed,
+        legal_judged_by_reward,
         full_state_skipped,
         negative_stock,
         error_sign("transitions-not-flattened", NOT_FLAT),

@@ -151,10 +151,11 @@ staked.mistakes(
 
 
 def worth(policy: Any, mdp: MDP, V: Array) -> Array:
-    """A policy's chances of winning, and the totals of its rows. One that never ends is worth 0."""
+    """A policy's chances of winning, the totals of its rows, and whether it ends."""
     assert np.shape(policy) == mdp.legal.shape
     value = oracle.policy_value(replace(mdp, gamma=1 - 1e-12), np.asarray(policy, float))
-    return np.array([value, (policy * mdp.legal).sum(axis=1), np.sum(policy, axis=1)])
+    totals = (policy * mdp.legal).sum(axis=1), np.sum(policy, axis=1)
+    return np.array([value, *totals, mdp.ends(policy)])
 
 
 def shortfall(trial: Trial, shift: int = 0) -> float:

@@ -88,7 +88,7 @@ def program_gives_no_values(trials: list[Trial]) -> bool:
     return no_answer(trials[0])
 
 
-def objective_leaves_states_out(trials: list[Trial]) -> bool:
+def values_not_minimised(trials: list[Trial]) -> bool:
     """V meets every constraint, and just meets one, but has room to fall elsewhere."""
     solved = [trial for trial in trials if not no_answer(trial)]
     if not (trials[0].shaped and all(trial.shaped for trial in solved)):
@@ -117,6 +117,6 @@ linear_program = solving.solver(
         terminal_constraints_wrong,
         inequality_reversed,
         program_gives_no_values,
-        objective_leaves_states_out,
+        values_not_minimised,
     ],
 )

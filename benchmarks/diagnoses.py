@@ -49,7 +49,7 @@ class Submission:
 
 
 def read(folder: Path | None = None) -> Iterator[Submission]:
-    """Those of a folder with an ID.toml for each exercise, or else the course's own corpus."""
+    """Those of a folder with files such as e01_returns.toml, or else the course's own corpus."""
     for exercise in COURSE.exercises:
         path = folder / f"{exercise.id}.toml" if folder else exercise.folder / "corpus.toml"
         if path.is_file():

@@ -105,6 +105,7 @@ def main(browser: Browser) -> None:
 
     with lab(browser) as (page, url, _):
         page.goto(url.replace("?", "jack?"))
+        page.locator("#compare").scroll_into_view_if_needed()
         page.wait_for_selector("#compare .js-plotly-plot")
         page.evaluate(WATCH_MAPS)
         cells = [{"x": 10 + 17 * i, "y": 340 - 15 * i} for i in range(CLICKS)]

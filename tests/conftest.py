@@ -9,6 +9,7 @@ from pathlib import Path
 from textwrap import dedent
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from click.testing import CliRunner
 
@@ -37,6 +38,19 @@ def wait_for():
         return value
 
     return wait
+
+
+@pytest.fixture(scope="session")
+def wait_until_ended(wait_for):
+    """Waits for every one of some processes to end, whether or not it has been reaped."""
+
+    def has_ended(process):
+        try:
+            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return lambda processes: wait_for(lambda: all(map(has_ended, processes)))
 
 
 @pytest.fixture(scope="session")

@@ -113,17 +113,10 @@ def test_a_students_assignment_file_is_never_used(tmp_path, write, kata):
     assert "can't be trusted" in said
 
 
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.dev
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_an_interrupted_run_resumes(
-    tmp_path, write, zipped, kata, start_kata, wait_for, grades, work, how
+    tmp_path, write, zipped, kata, start_kata, wait_for, wait_until_ended, grades, work, how
 ):
     log, gate = tmp_path / "log", tmp_path / "gate"
     wait = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.01)\n"
@@ -138,7 +131,7 @@ def test_an_interrupted_run_resumes(
         run.send_signal(getattr(signal, how))
         run.wait(60)
     assert not (tmp_path / "out/grades.csv").exists()
-    wait_for(lambda: all(map(has_ended, children)))
+    wait_until_ended(children)
 
     gate.touch()
     kata(*GRADE, cwd=tmp_path)

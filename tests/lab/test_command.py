@@ -29,7 +29,9 @@ def test_a_busy_port_that_was_asked_for_is_a_wrong_call(kata, workspace):
 
 @pytest.mark.dev
 @pytest.mark.parametrize("polite", [False] + [True] * (sys.platform != "win32"))
-def test_it_prints_its_address_to_a_pipe_and_leaves_no_worker(command, wait_for, polite):
+def test_it_prints_its_address_to_a_pipe_and_leaves_no_worker(
+    command, wait_for, polite, wait_until_ended
+):
     with command("--solutions", "--port", 0) as (process, url):
 
         def ask():
@@ -47,11 +49,4 @@ def test_it_prints_its_address_to_a_pipe_and_leaves_no_worker(command, wait_for,
         if polite:
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 0
-
-    def is_over(worker):
-        try:
-            return worker.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    wait_for(lambda: all(map(is_over, workers)))
+    wait_until_ended(workers)

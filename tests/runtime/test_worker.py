@@ -8,7 +8,6 @@ import threading
 from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -38,13 +37,6 @@ def work(seconds):
 )
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 plain = st.none() | st.booleans() | st.integers(-(2**70), 2**70) | st.text() | st.binary()
-
-
-def is_gone(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @settings(derandomize=True, database=None, max_examples=50, deadline=None)
@@ -111,7 +103,7 @@ def test_a_worker_that_cannot_start_is_not_the_learners_fault():
 
 @posix
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_no_worker_outlives_the_command(tmp_path, name, start_kata, wait_for):
+def test_no_worker_outlives_the_command(tmp_path, name, start_kata, wait_for, wait_until_ended):
     started = tmp_path / "started"
     source = f"open({str(started)!r}, 'w').close()\nwhile True: pass\n"
     (tmp_path / "e01_returns.py").write_text(source, encoding="utf-8")
@@ -125,4 +117,4 @@ def test_no_worker_outlives_the_command(tmp_path, name, start_kata, wait_for):
         workers = family(kata.pid)[1:]
         os.kill(kata.pid, getattr(signal, name))
         assert b"Traceback" not in kata.communicate()[1]
-    assert workers and wait_for(lambda: all(map(is_gone, workers)))
+    assert workers and wait_until_ended(workers)
